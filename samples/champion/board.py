@@ -1,0 +1,128 @@
+"""Geometry, worked out once a match. A cell is a number here, and a set of cells is a bit mask."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from battlepy.player import Cell
+
+SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
+CORNERS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
+
+type Table = list[float]  # one number for each position, in the order of Board.positions
+
+
+def mask_of(cells: Iterable[int]) -> int:
+    return sum(1 << cell for cell in set(cells))
+
+
+def cells_of(mask: int) -> Iterator[int]:
+    while mask:
+        cell = mask.bit_length() - 1
+        mask ^= 1 << cell
+        yield cell
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Position:
+    """One way to lay a ship of some size."""
+
+    index: int
+    size: int
+    vertical: bool
+    cells: tuple[int, ...]
+    mask: int
+    sides: int  # the cells that share a side with it
+    corners: int  # the cells that share only a corner
+
+
+class Board:
+    """Every position of every size in the fleet, and the tables that look them up."""
+
+    def __init__(self, width: int, height: int, sizes: Sequence[int]) -> None:
+        self.width, self.height = width, height
+        self.fleet = Counter(sorted(sizes))
+        self.points: list[Cell] = list(product(range(width), range(height)))
+        self.cell_at = {point: cell for cell, point in enumerate(self.points)}
+        self.beside = [self._neighbours(point, SIDES) for point in self.points]
+        self._diagonal = [self._neighbours(point, CORNERS) for point in self.points]
+        self.symmetries = self._symmetries()
+
+        self.positions: list[Position] = []
+        self.span: dict[int, slice] = {}
+        self.through: dict[int, list[list[Position]]] = {}
+        for size in self.fleet:
+            self._add_positions(size)
+        self.of_size = {size: self.positions[span] for size, span in self.span.items()}
+        self._orbits = [self._orbit(position) for position in self.positions]
+        self._orbit_sizes = Counter(self._orbits)
+
+    def mean_along(self, by_cell: Sequence[float]) -> Table:
+        """For each position, the mean of a per-cell quantity over its cells."""
+        value = by_cell.__getitem__
+        return [sum(map(value, position.cells)) / position.size for position in self.positions]
+
+    def pooled(self, table: Table) -> Table:
+        """Each position's value averaged with those of its reflections and rotations."""
+        totals = dict.fromkeys(self._orbit_sizes, 0.0)
+        for orbit, value in zip(self._orbits, table, strict=True):
+            totals[orbit] += value
+        return [totals[orbit] / self._orbit_sizes[orbit] for orbit in self._orbits]
+
+    def centred(self, table: Table) -> Table:
+        """The table less its mean for each size."""
+        result: Table = []
+        for span in self.span.values():
+            values = table[span]
+            mean = sum(values) / len(values)
+            result += [value - mean for value in values]
+        return result
+
+    def crowding(self) -> list[float]:
+        """For each cell, how often random fleets cover it, as a multiple of the average."""
+        cover = [
+            sum(
+                count * len(self.through[size][cell]) / len(self.of_size[size])
+                for size, count in self.fleet.items()
+            )
+            for cell in range(len(self.points))
+        ]
+        mean = sum(cover) / len(cover)
+        return [value / mean for value in cover]
+
+    def _neighbours(self, point: Cell, steps: Iterable[Cell]) -> list[int]:
+        around = [(point[0] + dx, point[1] + dy) for dx, dy in steps]
+        return [self.cell_at[other] for other in around if other in self.cell_at]
+
+    def _symmetries(self) -> list[list[int]]:
+        """Where each cell goes under each reflection and rotation, the identity first."""
+        right, top = self.width - 1, self.height - 1
+        images = [
+            [(right - x if flip_x else x, top - y if flip_y else y) for x, y in self.points]
+            for flip_x, flip_y in product((False, True), repeat=2)
+        ]
+        if self.width == self.height:
+            images += [[(y, x) for x, y in image] for image in images]
+        return [[self.cell_at[point] for point in image] for image in images]
+
+    def _add_positions(self, size: int) -> None:
+        start = len(self.positions)
+        self.through[size] = [[] for _ in self.points]
+        for (x, y), (dx, dy) in product(self.points, [(1, 0), (0, 1)] if size > 1 else [(1, 0)]):
+            if (x + (size - 1) * dx, y + (size - 1) * dy) not in self.cell_at:
+                continue
+            cells = tuple(self.cell_at[x + i * dx, y + i * dy] for i in range(size))
+            mask = mask_of(cells)
+            sides = mask_of(other for cell in cells for other in self.beside[cell]) & ~mask
+            corners = mask_of(self._diagonal[cells[0]] + self._diagonal[cells[-1]]) & ~sides
+            position = Position(len(self.positions), size, dy == 1, cells, mask, sides, corners)
+            self.positions.append(position)
+            for cell in cells:
+                self.through[size][cell].append(position)
+        self.span[size] = slice(start, len(self.positions))
+
+    def _orbit(self, position: Position) -> int:
+        """A number that the position shares with its images alone."""
+        ends = [(image[position.cells[0]], image[position.cells[-1]]) for image in self.symmetries]
+        return min(min(pair) * len(self.points) + max(pair) for pair in ends)

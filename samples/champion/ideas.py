@@ -1,0 +1,21 @@
+"""The champion's ideas by name, so that the argstring can switch them off: `no-lattice`."""
+
+from enum import StrEnum, auto
+
+
+class Idea(StrEnum):
+    LATTICE = auto()
+    PRIOR = auto()
+    RECALL = auto()
+    SPACING = auto()
+    HIDING = auto()
+    BANDIT = auto()
+
+
+def ideas_from(argstring: str | None) -> set[Idea]:
+    switches = {f"no-{idea}": idea for idea in Idea}
+    words = (argstring or "").split()
+    for word in words:
+        if word not in switches:
+            raise ValueError(f"unknown switch {word!r}. Choose from: {', '.join(switches)}")
+    return set(Idea) - {switches[word] for word in words}

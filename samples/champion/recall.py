@@ -1,0 +1,61 @@
+"""Whole fleets that come back. A few hits pick one out, and the rest of it is then certain."""
+
+from collections import defaultdict, deque
+
+from .board import Board, cells_of, mask_of
+
+REMEMBERED = 200
+KEEP = 0.97
+WORTH_TRYING = 0.02
+
+
+class Recall:
+    """Remembers fleets as the cells that they covered, both as they lay and mirrored."""
+
+    def __init__(self, board: Board) -> None:
+        self.board = board
+        self._fleets: deque[list[int]] = deque(maxlen=REMEMBERED)  # each with its images
+        self._games, self._same, self._mirrored = 1.0, 0.3, 0.1
+        self._candidates: dict[int, float] = {}  # the chance that each is this game's fleet
+        self._fired = 0
+
+    def new_game(self) -> None:
+        self._fired = 0
+        self._candidates = defaultdict(float)
+        same, mirrored = self._same / (self._games + 0.1), self._mirrored / (self._games + 0.1)
+        for fleet, *images in self._fleets:
+            if same > WORTH_TRYING:
+                self._candidates[fleet] += same / len(self._fleets)
+            if mirrored > WORTH_TRYING:
+                for image in images:
+                    self._candidates[image] += mirrored / len(self._fleets) / len(images)
+
+    def cell_chances(self) -> dict[int, float]:
+        """The chance that a remembered fleet is back and lies on each cell not yet fired at."""
+        chances: dict[int, float] = defaultdict(float)
+        for fleet in sorted(self._candidates, key=self._candidates.__getitem__)[-20:]:
+            for cell in cells_of(fleet & ~self._fired):
+                chances[cell] += self._candidates[fleet]
+        return chances
+
+    def update(self, cell: int, hit: bool, hit_chance: float) -> None:
+        """Apply Bayes' rule, given the chance of that hit if the fleet is a new one."""
+        self._fired |= 1 << cell
+        if not self._candidates:
+            return
+        hit_chance = min(0.99, max(0.01, hit_chance))
+        new_fleet = max(1e-9, 1 - sum(self._candidates.values()))
+        fitting = {f: chance for f, chance in self._candidates.items() if f >> cell & 1 == hit}
+        total = sum(fitting.values()) + new_fleet * (hit_chance if hit else 1 - hit_chance)
+        self._candidates = {fleet: chance / total for fleet, chance in fitting.items()}
+
+    def learn(self, fleet: int) -> None:
+        """Take in a fleet that was sunk to the last cell."""
+        same = any(fleet == images[0] for images in self._fleets)
+        mirrored = not same and any(fleet in images for images in self._fleets)
+        if self._fleets:
+            self._games = KEEP * self._games + 1
+            self._same = KEEP * self._same + same
+            self._mirrored = KEEP * self._mirrored + mirrored
+        cells = list(cells_of(fleet))
+        self._fleets.append([mask_of(to[cell] for cell in cells) for to in self.board.symmetries])
