@@ -1,0 +1,31 @@
+"""BattlePy: a Battleship AI tournament engine. See docs/api.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from battlepy.agents.source import LoadError as LoadError
+    from battlepy.contest.api import play_game as play_game
+    from battlepy.contest.api import play_match as play_match
+    from battlepy.game.grid import Grid as Grid
+    from battlepy.game.record import GameRecord as GameRecord
+    from battlepy.game.rules import Rules as Rules
+    from battlepy.player import Player as Player
+
+# Imported on first use, so that an agent's `import battlepy.player` stays light.
+_HOMES = {
+    "GameRecord": "game.record",
+    "Grid": "game.grid",
+    "LoadError": "agents.source",
+    "Player": "player",
+    "Rules": "game.rules",
+    "play_game": "contest.api",
+    "play_match": "contest.api",
+}
+__all__ = ["GameRecord", "Grid", "LoadError", "Player", "Rules", "play_game", "play_match"]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'battlepy' has no attribute {name!r}")
+    return getattr(import_module(f"battlepy.{_HOMES[name]}"), name)

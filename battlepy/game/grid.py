@@ -1,0 +1,216 @@
+"""The grid: one side's fleet on its board, and the hits that it has taken."""
+
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from random import Random
+from typing import NamedTuple
+
+from battlepy.game.berths import VECTORS, Berth, Cell, run_of_cells
+from battlepy.game.errors import UsageError
+from battlepy.game.rules import DEFAULT_RULES, Rules
+
+ROW_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+WATER = "0"
+SHIP_DIGITS = "123456789" + ROW_LETTERS
+
+
+class Result(IntEnum):
+    """What a shot did."""
+
+    MISS = 0
+    HIT = 1
+    SUNK = 2
+
+
+class GridError(UsageError):
+    """Something that the grid does not allow."""
+
+
+class OffBoardError(GridError):
+    """A cell, or part of a ship, is outside the board."""
+
+
+class OverlapError(GridError):
+    """Two ships share a cell."""
+
+
+class AlreadyPlacedError(GridError):
+    """A ship is placed for the second time."""
+
+
+class NotPlacedError(GridError):
+    """A ship that is needed on the board is not there."""
+
+
+def number_of_letter(letter: str, rules: Rules = DEFAULT_RULES) -> int:
+    """The row's number, counted from the top: `"A"` is 1."""
+    letters = tuple(ROW_LETTERS[: rules.height])
+    if letter.upper() not in letters or not letter.isascii():
+        raise OffBoardError(f"there is no row {letter!r}: rows are A to {letters[-1]}")
+    return letters.index(letter.upper()) + 1
+
+
+def letter_of_number(number: int, rules: Rules = DEFAULT_RULES) -> str:
+    """The row's letter, counted from the top: 1 is `"A"`."""
+    if not 1 <= number <= rules.height:
+        raise OffBoardError(f"there is no row {number}: rows are 1 to {rules.height}")
+    return ROW_LETTERS[number - 1]
+
+
+def cell_at(letter: str, number: int, rules: Rules = DEFAULT_RULES) -> Cell:
+    """The `(x, y)` of a row letter and a column number from 1: A1 is the top left."""
+    if not 1 <= number <= rules.width:
+        raise OffBoardError(f"there is no column {number}: columns are 1 to {rules.width}")
+    return number - 1, rules.height - number_of_letter(letter, rules)
+
+
+def label_of(cell: Cell, rules: Rules = DEFAULT_RULES) -> tuple[str, int]:
+    """The reverse of `cell_at`."""
+    _require_on_board(cell, rules)
+    return letter_of_number(rules.height - cell[1], rules), cell[0] + 1
+
+
+def _require_on_board(cell: Cell, rules: Rules) -> None:
+    if not rules.on_board(cell):
+        raise OffBoardError(f"{cell} is off the {rules.board} board")
+
+
+def _reading_order(rules: Rules) -> list[Cell]:
+    return [(x, y) for y in reversed(range(rules.height)) for x in range(rules.width)]
+
+
+def _misfit(rules: Rules, ship: int, cells: frozenset[Cell]) -> GridError:
+    """Why these cells are no berth for this ship."""
+    name, size = rules.fleet[ship]
+    if not cells:
+        return NotPlacedError(f"{name} is not placed")
+    if outside := cells.difference(rules.cells):
+        return OffBoardError(f"{name} is off the {rules.board} board at {min(map(repr, outside))}")
+    if len(cells) != size:
+        return GridError(f"{name} has size {size}, but covers {len(cells)} cells")
+    return GridError(f"{name} does not lie in one straight, unbroken line")
+
+
+class Grid(NamedTuple):
+    """Immutable: `place` and `shoot` return a new grid. Ships are known by their fleet index."""
+
+    rules: Rules = DEFAULT_RULES
+    berths: tuple[Berth | None, ...] = ()
+    """Where each ship lies, in fleet order; empty until the first is placed."""
+    hits: frozenset[Cell] = frozenset()
+
+    @classmethod
+    def of_berths(cls, rules: Rules, berths: Sequence[Berth | None]) -> Grid:
+        taken = 0
+        for berth in berths:
+            if berth:
+                if taken & berth.mask:
+                    raise _overlap(rules, berths)
+                taken |= berth.mask
+        return cls(rules, tuple(berths))
+
+    @classmethod
+    def of_cells(cls, rules: Rules, ships: Iterable[Iterable[Cell]]) -> Grid:
+        """A whole fleet, from each ship's cells in fleet order."""
+        berths: list[Berth] = []
+        for finder, ship in zip(rules.berth_finders, ships, strict=True):
+            cells = frozenset(ship)
+            if not (berth := finder.get(cells)):
+                raise _misfit(rules, len(berths), cells)
+            berths.append(berth)
+        return cls.of_berths(rules, berths)
+
+    @classmethod
+    def random(cls, generator: Random, rules: Rules = DEFAULT_RULES) -> Grid:
+        """Uniform over whole legal fleets."""
+        return cls(rules, rules.random_berths(generator.random))
+
+    @classmethod
+    def from_string(cls, text: str, rules: Rules = DEFAULT_RULES) -> Grid:
+        """Reads what `to_string` writes. Spaces and line breaks are ignored."""
+        digits = "".join(text.removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}").upper().split())
+        if len(digits) != len(rules.cells):
+            raise GridError(
+                f"a {rules.board} grid has {len(rules.cells)} digits, not {len(digits)}"
+            )
+        ships: dict[str, list[Cell]] = {digit: [] for digit in SHIP_DIGITS[: len(rules.fleet)]}
+        for cell, digit in zip(_reading_order(rules), digits, strict=True):
+            if digit in ships:
+                ships[digit].append(cell)
+            elif digit != WATER:
+                raise GridError(f"a grid holds the digits 0 to {max(ships)}, not {digit!r}")
+        return cls.of_cells(rules, ships.values())
+
+    def to_string(self) -> str:
+        """A digit for each cell, row by row from the top: 0 for water, ships from 1."""
+        digits = {cell: SHIP_DIGITS[ship] for cell, ship in self.occupants().items()}
+        return "".join([digits.get(cell, WATER) for cell in _reading_order(self.rules)])
+
+    def place(self, name: str, stern: Cell, orientation: int) -> Grid:
+        """Adds the named ship, from `stern` towards `UP`, `DOWN`, `LEFT` or `RIGHT`."""
+        names = [known for known, _ in self.rules.fleet]
+        if name not in names:
+            raise GridError(f"there is no ship {name!r}: the fleet is {', '.join(names)}")
+        if orientation not in VECTORS:
+            raise GridError(f"{orientation!r} is no orientation: use UP, DOWN, LEFT or RIGHT")
+        ship = names.index(name)
+        berths = list(self.berths or [None] * len(names))
+        if berths[ship]:
+            raise AlreadyPlacedError(f"{name} is already placed")
+        cells = frozenset(run_of_cells(stern, orientation, self.rules.sizes[ship]))
+        berths[ship] = self.rules.berth_finders[ship].get(cells)
+        if not berths[ship]:
+            raise _misfit(self.rules, ship, cells)
+        return self.of_berths(self.rules, berths)
+
+    def shoot(self, cell: Cell) -> tuple[Grid, Result]:
+        """A cell that was hit before answers `HIT` again, or `SUNK` once its ship has sunk."""
+        if not self.all_placed:
+            raise NotPlacedError("nobody can fire until every ship is placed")
+        _require_on_board(cell, self.rules)
+        ship = self.ship_at(cell)
+        if ship is None:
+            return self, Result.MISS
+        after = self._replace(hits=self.hits | {cell})
+        return after, Result.SUNK if after.is_sunk(ship) else Result.HIT
+
+    def occupants(self) -> dict[Cell, int]:
+        """A new dict from each occupied cell to its ship."""
+        return {
+            cell: ship for ship, berth in enumerate(self.berths) if berth for cell in berth.cells
+        }
+
+    def ship_at(self, cell: Cell) -> int | None:
+        for ship, berth in enumerate(self.berths):
+            if berth and cell in berth.cells:
+                return ship
+        return None
+
+    def cells_of(self, ship: int) -> tuple[Cell, ...]:
+        """Empty while the ship is not placed."""
+        berth = self.berths[ship] if self.berths else None
+        return berth.cells if berth else ()
+
+    def is_sunk(self, ship: int) -> bool:
+        cells = self.cells_of(ship)
+        return bool(cells) and self.hits.issuperset(cells)
+
+    @property
+    def all_placed(self) -> bool:
+        return bool(self.berths) and all(self.berths)
+
+    @property
+    def all_sunk(self) -> bool:
+        return len(self.hits) == sum(self.rules.sizes)
+
+
+def _overlap(rules: Rules, berths: Sequence[Berth | None]) -> OverlapError:
+    claims = [
+        (cell, name)
+        for (name, _), berth in zip(rules.fleet, berths, strict=True)
+        if berth
+        for cell in berth.cells
+    ]
+    last_claims = dict(claims)
+    cell, name = next((cell, name) for cell, name in claims if last_claims[cell] != name)
+    return OverlapError(f"{last_claims[cell]} overlaps {name} at {cell}")

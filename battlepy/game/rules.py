@@ -1,0 +1,152 @@
+"""The rules of a match: board, fleet and clock."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from random import Random
+
+from battlepy.game.berths import Berth, Cell, all_berths, berths_by_cells, board_cells, draw_fleet
+from battlepy.game.errors import UsageError
+
+type Fleet = tuple[tuple[str, int], ...]
+
+DEFAULT_FLEET: Fleet = (
+    ("Carrier", 5),
+    ("Battleship", 4),
+    ("Destroyer", 3),
+    ("Submarine", 3),
+    ("Patrol Boat", 2),
+)
+MAX_SIDE = 26
+MAX_SHIPS = 35
+MAX_NAME_LENGTH = 40
+MIN_CLOCK, MAX_CLOCK = 0.001, 86_400
+PLACEMENT_TRIES = 100
+SHOTS_PER_CELL = 20
+# A fleet is too crowded unless this many of this many random tries are legal.
+ROOMY_FLEETS, ROOMY_TRIES = 10, 20_000
+
+
+class RulesError(UsageError):
+    """No game can be played by these rules."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What both sides play by. `clock` is each agent's seconds for one game."""
+
+    width: int = 10
+    height: int = 10
+    fleet: Fleet = DEFAULT_FLEET
+    clock: float = 1.0
+    hide_ship_names: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "fleet", tuple((name, size) for name, size in self.fleet))
+        if not (1 <= self.width <= MAX_SIDE and 1 <= self.height <= MAX_SIDE):
+            raise RulesError(
+                f"a board of {self.board} is not possible. Give each side 1 to {MAX_SIDE} cells."
+            )
+        if not MIN_CLOCK <= self.clock <= MAX_CLOCK:
+            raise RulesError(
+                f"a clock of {self.clock:g} s is not possible. Give {MIN_CLOCK} to {MAX_CLOCK} s."
+            )
+        self._check_ships()
+        self._check_room()
+
+    def _check_ships(self) -> None:
+        if not 1 <= len(self.fleet) <= MAX_SHIPS:
+            raise RulesError(f"a fleet has 1 to {MAX_SHIPS} ships, not {len(self.fleet)}.")
+        names = [name.casefold() for name, _ in self.fleet]
+        for name, size in self.fleet:
+            if not (name.strip() and name.isprintable() and len(name) <= MAX_NAME_LENGTH):
+                raise RulesError(
+                    f"a ship's name is 1 to {MAX_NAME_LENGTH} printable characters, not {name!r}."
+                )
+            if names.count(name.casefold()) > 1:
+                raise RulesError(f"two ships are named {name!r}. Give each a name of its own.")
+            if not 1 <= size <= (longest := max(self.width, self.height)):
+                raise RulesError(
+                    f"{name} has size {size}, but ships on a {self.board} board "
+                    f"have size 1 to {longest}. Change the fleet or the board."
+                )
+
+    def _check_room(self) -> None:
+        # A fixed seed, so that the same rules always get the same answer.
+        random = Random(0).random
+        tries = (draw_fleet(self.berths, random) for _ in range(ROOMY_TRIES))
+        if len(list(islice(filter(None, tries), ROOMY_FLEETS))) < ROOMY_FLEETS:
+            raise RulesError(
+                f"this fleet is too crowded to place at random on a {self.board} board. "
+                "Use a larger board, or fewer or shorter ships."
+            )
+
+    def __reduce__(self) -> tuple[type[Rules], tuple[object, ...]]:
+        # Leaves the cached tables behind when a match travels to a worker.
+        return Rules, (self.width, self.height, self.fleet, self.clock, self.hide_ship_names)
+
+    @property
+    def board(self) -> str:
+        return f"{self.width}x{self.height}"
+
+    @property
+    def shot_limit(self) -> int:
+        """The game is a draw once each side has fired this many shots."""
+        return SHOTS_PER_CELL * self.width * self.height
+
+    @cached_property
+    def cells(self) -> tuple[Cell, ...]:
+        return board_cells(self.width, self.height)
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        return tuple(size for _, size in self.fleet)
+
+    @cached_property
+    def berths(self) -> tuple[tuple[Berth, ...], ...]:
+        """For each ship, everywhere that it can lie."""
+        return tuple(all_berths(self.width, self.height, size) for size in self.sizes)
+
+    @cached_property
+    def berth_finders(self) -> tuple[dict[frozenset[Cell], Berth], ...]:
+        """For each ship, its berths by their cells."""
+        return tuple(berths_by_cells(self.width, self.height, size) for size in self.sizes)
+
+    def on_board(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
+
+    def random_berths(self, random: Callable[[], float]) -> tuple[Berth, ...]:
+        """A berth for each ship, uniform over whole legal fleets."""
+        while True:
+            if fleet := draw_fleet(self.berths, random):
+                return fleet
+
+
+DEFAULT_RULES = Rules()
+
+
+def parse_board(text: str) -> tuple[int, int]:
+    """Reads `"10x8"` as `(width, height)`."""
+    found = re.fullmatch(r"\s*(\d{1,9})\s*[xX\N{MULTIPLICATION SIGN}]\s*(\d{1,9})\s*", text)
+    if not found:
+        raise RulesError(f"{text!r} is not a board. Write its width and height, as in 10x10.")
+    return int(found[1]), int(found[2])
+
+
+def parse_fleet(text: str) -> Fleet:
+    """Reads `"Carrier:5,Patrol Boat:2"`."""
+    fleet = []
+    for ship in filter(None, map(str.strip, text.split(","))):
+        name, colon, size = (part.strip() for part in ship.rpartition(":"))
+        if not (name and colon and re.fullmatch(r"\d{1,9}", size)):
+            raise RulesError(
+                f'{ship!r} is not a ship. Write NAME:SIZE, as in "Carrier:5,Patrol Boat:2".'
+            )
+        fleet.append((name, int(size)))
+    return tuple(fleet)
+
+
+def format_fleet(fleet: Fleet) -> str:
+    return ",".join(f"{name}:{size}" for name, size in fleet)

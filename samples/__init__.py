@@ -1,0 +1,1 @@
+"""Agents to read, copy and beat."""
