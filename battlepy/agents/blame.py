@@ -1,0 +1,83 @@
+"""Describing an agent's failure in terms of its own code, with no frame of ours."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+
+from battlepy.agents.bundled import PACKAGE_FOLDER, SAMPLES_FOLDER
+from battlepy.agents.finder import is_within
+
+MAX_MESSAGE = 600
+MAX_TRACEBACK = 4000
+MAX_FRAMES = 12
+
+type Frame = tuple[str, int, str]
+"""File, line and function."""
+
+
+def is_engine_file(path: str) -> bool:
+    if path.startswith("<frozen importlib"):
+        return True
+    real = os.path.realpath(path)
+    return is_within(real, PACKAGE_FOLDER) and not is_within(real, SAMPLES_FOLDER)
+
+
+def clip(text: str, limit: int) -> str:
+    """Bounds an agent's text, and makes sure that it can be saved as UTF-8."""
+    text = text if len(text) <= limit else text[: limit - 3] + "..."
+    return text.encode(errors="replace").decode()
+
+
+class Blame:
+    """Shows the agent's files from `home`, and others by name, so no text holds a local path."""
+
+    def __init__(self, home: str) -> None:
+        self._home = home
+
+    def describe(self, error: BaseException) -> tuple[str, str]:
+        """A one-line message that names the place, and a traceback."""
+        from traceback import walk_tb
+
+        stack = walk_tb(error.__traceback__)
+        frames = [(f.f_code.co_filename, line, f.f_code.co_name) for f, line in stack]
+        try:
+            text = str(error)
+        except BaseException:
+            text = "(its message cannot be shown)"
+        if isinstance(error, SyntaxError) and error.filename and error.lineno:
+            frames.append((error.filename, error.lineno, "<module>"))
+            text = str(error.msg)
+        return self.describe_at(type(error).__name__, text, frames)
+
+    def describe_at(self, kind: str, text: str, frames: Iterable[Frame]) -> tuple[str, str]:
+        """The same from parts; frames are outermost first."""
+        kept = [frame for frame in frames if not is_engine_file(frame[0])]
+        own = [frame for frame in kept if self._is_own(frame[0])] or kept
+        place = f" in {self._shown(own[-1][0])}, line {own[-1][1]}" if own else ""
+        text = clip(self._without_paths(text[: MAX_MESSAGE * 4]), MAX_MESSAGE)
+        cause = f": {text}" if text else ""
+        traceback = self._format(kept) + kind + cause if kept else ""
+        return kind + place + cause, clip(traceback, MAX_TRACEBACK)
+
+    def _format(self, frames: Sequence[Frame]) -> str:
+        import linecache
+
+        lines = ["Traceback (most recent call last):"]
+        if len(frames) > MAX_FRAMES:
+            lines.append(f"  ... {len(frames) - MAX_FRAMES} earlier calls")
+        for file, line, function in frames[-MAX_FRAMES:]:
+            lines.append(f'  File "{self._shown(file)}", line {line}, in {function}')
+            linecache.checkcache(file)
+            if code := linecache.getline(file, line).strip():
+                lines.append(f"    {clip(code, 160)}")
+        return "\n".join(lines) + "\n"
+
+    def _is_own(self, path: str) -> bool:
+        return is_within(path, self._home) and "site-packages" not in path
+
+    def _shown(self, path: str) -> str:
+        return os.path.relpath(path, self._home) if self._is_own(path) else os.path.basename(path)
+
+    def _without_paths(self, text: str) -> str:
+        text = re.sub(rf" \({re.escape(PACKAGE_FOLDER)}[^)]*\)", "", text)
+        return text.replace(self._home + os.sep, "")

@@ -1,0 +1,31 @@
+"""The samples that ship with the engine."""
+
+import os
+
+PACKAGE_FOLDER = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
+# A wheel holds the samples inside the package, and a clone holds them beside it.
+_INSIDE = os.path.join(PACKAGE_FOLDER, "samples")
+SAMPLES_FOLDER = (
+    _INSIDE if os.path.isdir(_INSIDE) else os.path.join(os.path.dirname(PACKAGE_FOLDER), "samples")
+)
+
+LADDER = (
+    "random_player",
+    "rando_shotdrissian",
+    "follower",
+    "depth_first",
+    "hunt_target",
+    "density",
+    "champion",
+)
+"""Weakest first. A list, so that a file dropped into samples/ is not trusted for being there."""
+SAMPLE_SPECS = tuple(f"samples.{name}" for name in LADDER)
+
+
+def is_bundled(path: str) -> bool:
+    """Whether this file is one of our samples, or part of one."""
+    inside = path.removeprefix(SAMPLES_FOLDER + os.sep)
+    top = inside.split(os.sep)[0]
+    if top == "champion":
+        return inside != path
+    return inside != path and top in {f"{name}.py" for name in (*LADDER[:-1], "__init__")}

@@ -1,0 +1,96 @@
+"""Who enters a tournament: named agents, and folders of entries."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from battlepy.agents.files import is_clutter, is_package_file
+from battlepy.agents.finder import Finder, is_within
+from battlepy.agents.locate import agent_files, from_file, from_folder, locate
+from battlepy.agents.scan import scan
+from battlepy.agents.source import LoadError, PythonSource, RemoteSource
+
+
+@dataclass
+class Entries:
+    """By spec. An agent that is named twice enters once."""
+
+    sources: dict[str, PythonSource | RemoteSource] = field(default_factory=dict)
+    disqualified: dict[str, str] = field(default_factory=dict)
+    """The reason for each."""
+    from_strangers: bool = False
+    """Whether any came from a folder of entries."""
+
+    def add(self, spec: str, find: Callable[[], PythonSource | RemoteSource]) -> None:
+        try:
+            self.sources[spec] = find()
+        except LoadError as error:
+            self.disqualified[spec] = str(error)
+
+
+def gather(specs: Sequence[str]) -> Entries:
+    entries = Entries()
+    for spec in map(str.strip, specs):
+        if os.path.isdir(spec) and not _is_one_entry(spec, alone=len(specs) == 1):
+            entries.from_strangers = True
+            _add_folder_of_entries(entries, spec)
+        else:
+            entries.add(spec, partial(locate, spec))
+    return entries
+
+
+def _children(folder: str) -> list[str]:
+    """The paths in a folder that could be entries."""
+    paths = (os.path.join(folder, name) for name in sorted(os.listdir(folder)))
+    return [
+        path
+        for path in paths
+        if (os.path.isdir(path) or path.lower().endswith(".py")) and not is_clutter(path)
+    ]
+
+
+def _holds_agent(path: str) -> bool:
+    return bool(
+        agent_files(os.path.realpath(path)) if os.path.isdir(path) else scan(path).defines_agent
+    )
+
+
+def _is_one_entry(folder: str, *, alone: bool) -> bool:
+    """Tells `bots/alice/` from `bots/`: it holds one agent, in a file, and has rivals named."""
+    children = _children(folder)
+    agents = list(filter(_holds_agent, children))
+    if any(map(is_package_file, agents)):
+        return True
+    all_parse = not any(scan(path).problem for path in children if os.path.isfile(path))
+    return not alone and len(agents) == 1 and os.path.isfile(agents[0]) and all_parse
+
+
+def _add_folder_of_entries(entries: Entries, given: str) -> None:
+    folder = os.path.realpath(given)
+    children = [path for path in _children(os.path.normpath(given)) if not is_package_file(path)]
+    with_agent = set(filter(_holds_agent, children))
+    rivals = tuple(sorted(os.path.realpath(path) for path in with_agent if os.path.isdir(path)))
+    neighbours = Finder((folder,), rivals=rivals, among_strangers=True)
+
+    def add(path: str) -> None:
+        spec = path.replace(os.sep, "/")
+        if not is_within(os.path.realpath(path), folder):
+            entries.disqualified[spec] = f"{spec} is a link out of the folder. Copy it in instead."
+        elif os.path.isdir(path):
+            entries.add(spec, partial(from_folder, spec, None, path))
+        else:
+            entries.add(spec, partial(from_file, spec, None, path, neighbours))
+
+    for path in sorted(with_agent):
+        add(path)
+    in_use = {
+        os.path.relpath(file, folder).split(os.sep)[0]
+        for source in entries.sources.values()
+        if isinstance(source, PythonSource)
+        for file in source.files
+        if is_within(file, folder)
+    }
+    for path in children:
+        if path not in with_agent and os.path.basename(path) not in in_use:
+            add(path)

@@ -1,0 +1,56 @@
+"""A plain description of where an agent is, which can travel to another process."""
+
+import os
+from dataclasses import dataclass, field
+
+from battlepy.agents.finder import Finder
+from battlepy.game.errors import BattlePyError
+
+
+class LoadError(BattlePyError):
+    """An agent cannot play. The message may hold the agent's own, untrusted, text."""
+
+    def __init__(self, message: str, traceback: str = "") -> None:
+        super().__init__(message)
+        self.traceback = traceback
+
+
+@dataclass(frozen=True)
+class PythonSource:
+    """An agent in Python files."""
+
+    spec: str
+    """As the user gave it, argstring included."""
+    argstring: str | None
+    path: str
+    """The file that defines `Agent`."""
+    module: str
+    finder: Finder
+    bundled: bool = False
+    """Whether it is one of our own samples, which need no sandbox."""
+    files: tuple[str, ...] = field(default=(), repr=False)
+    """All that the agent consists of, as `files.py` defines it."""
+
+    @property
+    def home(self) -> str:
+        """The folder that holds the agent."""
+        return self.finder.fence or os.path.dirname(self.path)
+
+
+@dataclass(frozen=True)
+class ClassSource:
+    """An agent given to the Python API as a class."""
+
+    spec: str
+    agent_class: type
+    argstring: str | None = None
+
+
+@dataclass(frozen=True)
+class RemoteSource:
+    """An agent behind a URL, which is its spec."""
+
+    spec: str
+
+
+type Source = PythonSource | ClassSource | RemoteSource
