@@ -1,0 +1,1 @@
+"""The ways in which the referee reaches a player."""

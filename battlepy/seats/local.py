@@ -1,0 +1,227 @@
+"""The local seat: it turns the referee's calls into an agent's hooks, in this process."""
+
+import os
+import random
+import sys
+from collections.abc import Callable
+from time import perf_counter
+
+from battlepy import default_config
+from battlepy.agents.blame import Blame, clip
+from battlepy.agents.hooks import misspelt_hooks
+from battlepy.agents.namespace import ForbiddenImport, Namespace
+from battlepy.agents.scan import shown
+from battlepy.agents.source import ClassSource, LoadError, PythonSource
+from battlepy.game.berths import Cell
+from battlepy.game.grid import Grid, GridError, Result
+from battlepy.game.record import Fault, Reason
+from battlepy.game.rules import PLACEMENT_TRIES
+from battlepy.game.seat import MISSED, FaultError, Report
+from battlepy.player import (
+    CONTEXTS,
+    Context,
+    GameClockViolationException,
+    Player,
+    argstring_keywords,
+    deal,
+    furnish,
+)
+from battlepy.seats.clock import Clock
+from battlepy.seats.shots import as_shot
+from battlepy.seats.terms import LOAD_SECONDS, Terms
+
+MAX_NAME_LENGTH = 60
+
+
+class LocalSeat:
+    """Call `load` first. Whoever owns `clock` sees to it that an endless hook is stopped."""
+
+    def __init__(
+        self, source: PythonSource | ClassSource, terms: Terms, seed: int, clock: Clock
+    ) -> None:
+        self.name = source.spec
+        self.hints: list[str] = []
+        self.ctrl_c_pressed = False
+        """Tells the user's Ctrl-C from a `KeyboardInterrupt` that the agent raised itself."""
+        self.reserve = b""
+        """Memory that is given up to make room for describing a `MemoryError`."""
+        self._source = source
+        self._rules = terms.rules
+        self._clock = clock
+        self._cells = {cell: cell for cell in terms.rules.cells}
+        self._shot: Cell = (0, 0)
+        self._hit_sets: dict[Cell, set[Cell]] = {}
+        self._agent = Player()
+        self._namespace: Namespace | None = None
+        generator = random.Random(seed)
+        self._context = Context(terms.rules, generator.random, clock.time_left, source.argstring)
+        if isinstance(source, PythonSource):
+            self._namespace = Namespace(source.finder, generator, seed, ban=not terms.debug)
+            home = source.home
+        else:
+            module = sys.modules.get(source.agent_class.__module__)
+            home = os.path.dirname(getattr(module, "__file__", None) or os.getcwd())
+        self._blame = Blame(home)
+
+    def load(self) -> None:
+        self._clock.reset(LOAD_SECONDS)
+        default_config.adopt(self._rules)
+        try:
+            self._call(self._create_agent)
+            self._audit()
+        except FaultError as error:
+            raise LoadError(error.fault.message, error.fault.traceback) from error.__cause__
+        self._clock.settle()
+
+    def close(self) -> None:
+        CONTEXTS.pop(id(self._agent), None)
+        if self._namespace:
+            self._namespace.close()
+
+    @property
+    def seconds(self) -> float:
+        return self._clock.seconds
+
+    def start(self) -> Grid:
+        self._clock.reset(self._rules.clock)
+        if self._namespace:
+            self._namespace.publish()
+        return self._call(self._place_fleet)
+
+    def turn(self, report: Report | None, incoming: Cell | None) -> Cell:
+        # `_call`, written out: this runs for every shot, and the extra call would add a fifth.
+        clock = self._clock
+        clock.balance -= perf_counter()
+        try:
+            self._pass_on(report, incoming)
+            answer = self._agent.fireShot()
+            try:
+                shot = self._cells[answer]
+            except KeyError, TypeError:
+                shot = as_shot(answer)
+            self._shot = shot
+            return shot
+        except BaseException as error:
+            raise self._forfeit(error) from error
+        finally:
+            clock.balance += perf_counter()
+
+    def tell(self, report: Report | None, incoming: Cell | None, won: bool | None) -> None:
+        self._call(self._pass_on, report, incoming)
+        self._audit()
+        if won is not None:
+            try:
+                self._call(self._give_verdict, won)
+                self._audit()
+            except FaultError as error:
+                error.in_verdict = True
+                raise
+
+    def _call[*Arguments, Answer](
+        self, step: Callable[[*Arguments], Answer], *arguments: *Arguments
+    ) -> Answer:
+        self._clock.balance -= perf_counter()
+        try:
+            return step(*arguments)
+        except BaseException as error:
+            raise self._forfeit(error) from error
+        finally:
+            self._clock.balance += perf_counter()
+
+    def _pass_on(self, report: Report | None, incoming: Cell | None) -> None:
+        agent = self._agent
+        if report is MISSED:
+            agent.shotMissed(self._shot)
+        elif report is not None:
+            agent.shotHit(self._shot, report.name)
+            if report.result is Result.SUNK:
+                agent.shipSunk(report.name)
+        if incoming is not None:
+            if incoming in self._hit_sets:
+                self._hit_sets[incoming].add(incoming)
+            agent.opponentShot(incoming)
+
+    def _give_verdict(self, won: bool) -> None:
+        if self._namespace:
+            self._namespace.publish()
+        if won:
+            self._agent.gameWon()
+        else:
+            self._agent.gameLost()
+
+    def _place_fleet(self) -> Grid:
+        ships = self._context.ships = deal(self._agent, self._rules)
+        self._agent.newGame()
+        for _ in range(PLACEMENT_TRIES):
+            self._agent.placeShips()
+            try:
+                grid = Grid.of_cells(self._rules, [ship.locations for ship in ships])
+            except GridError as error:
+                problem = str(error)
+                continue
+            self._hit_sets = {cell: ship.hits for ship in ships for cell in ship.locations}
+            return grid
+        message = f"{PLACEMENT_TRIES} illegal fleets. In the last: {clip(problem, 200)}"
+        raise FaultError.of(Reason.PLACEMENT, message)
+
+    def _create_agent(self) -> None:
+        agent_class = self._find_class()
+        agent = self._agent = agent_class.__new__(agent_class)
+        CONTEXTS[id(agent)] = self._context
+        furnish(agent, self._rules)
+        self._context.ships = agent.ships.copy()
+        create = getattr(agent, "__init__")  # noqa: B009 (the type checker forbids the plain form)
+        create(**argstring_keywords(create, self._source.argstring))
+        if not self._context.initialised and agent_class.initPlayer is not Player.initPlayer:
+            agent.initPlayer(**argstring_keywords(agent.initPlayer, self._source.argstring))
+        self.name = clip(str(agent.name).strip() or agent_class.__name__, MAX_NAME_LENGTH)
+        self.hints = misspelt_hooks(agent_class)
+
+    def _find_class(self) -> type[Player]:
+        if isinstance(self._source, ClassSource):
+            found, label = self._source.agent_class, self._source.spec
+        else:
+            assert self._namespace is not None
+            module = self._namespace.load(self._source.module, self._source.path)
+            label = shown(self._source.path)
+            if not hasattr(module, "Agent"):
+                classes = [name for name, value in vars(module).items() if _is_agent_class(value)]
+                line = f"Agent = {classes[-1] if classes else 'YourClass'}"
+                message = f"{label} defines no `Agent`. Add `{line}` at the end of the file."
+                raise FaultError.of(Reason.EXCEPTION, message)
+            found = module.Agent
+        if not _is_agent_class(found):
+            raise FaultError.of(
+                Reason.EXCEPTION,
+                f"the `Agent` of {label} is not a subclass of Player. Write "
+                "`class YourClass(Player)` and `Agent = YourClass`, with no brackets after it.",
+            )
+        return found
+
+    def _audit(self) -> None:
+        """Finds what the agent cannot hide by swallowing an exception."""
+        if self.ctrl_c_pressed:
+            raise KeyboardInterrupt
+        if self._namespace and self._namespace.offence:
+            raise self._forfeit(self._namespace.offence)
+        self._clock.check()
+
+    def _forfeit(self, error: BaseException) -> FaultError:
+        if self.ctrl_c_pressed:
+            raise KeyboardInterrupt from None
+        if isinstance(error, MemoryError):
+            self.reserve = b""
+        if self._namespace and self._namespace.offence:
+            error, self._namespace.offence = self._namespace.offence, None
+        if isinstance(error, FaultError):
+            return FaultError(error.fault)
+        reason = Reason.FORBIDDEN_MODULE if isinstance(error, ForbiddenImport) else Reason.EXCEPTION
+        if isinstance(error, GameClockViolationException):
+            reason = Reason.CLOCK
+            error.args = (self._clock.overrun,)
+            self._clock.extend()
+        return FaultError(Fault(reason, *self._blame.describe(error)))
+
+
+def _is_agent_class(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, Player) and value is not Player

@@ -1,0 +1,36 @@
+"""A seat with no agent in it: given fleets and given shots, for measuring and testing."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import cycle
+
+from battlepy.game.berths import Cell
+from battlepy.game.grid import Grid
+from battlepy.game.seat import Report
+
+
+class ScriptedSeat:
+    """`script` gives each game's fleet, and its shots, which start again when they run out."""
+
+    seconds = 0.0
+
+    def __init__(self, name: str, script: Callable[[], tuple[Grid, Iterable[Cell]]]) -> None:
+        self.name = name
+        self.hints: list[str] = []
+        self._script = script
+        self._shots: Iterator[Cell] = iter(())
+
+    def start(self) -> Grid:
+        grid, shots = self._script()
+        self._shots = cycle(shots)
+        return grid
+
+    def turn(self, report: Report | None, incoming: Cell | None) -> Cell:
+        return next(self._shots)
+
+    def tell(self, report: Report | None, incoming: Cell | None, won: bool | None) -> None:
+        """A script does not listen."""
+
+
+def harmless_shots(grid: Grid) -> list[Cell]:
+    """Shots that can never win, and that an agent which expects shots on the board can take."""
+    return [(0, 0) if sum(grid.rules.sizes) > 1 else (-1, -1)]

@@ -1,0 +1,1 @@
+"""All the code that differs between Linux, macOS and Windows."""

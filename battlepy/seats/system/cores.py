@@ -1,0 +1,39 @@
+"""Keeping a match's processes on one core: a turn between two cores takes three times as long."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """Holds this thread, and the agents that it starts, to a core that no other match has.
+
+    If there is no such core, the system's scheduler does better than any choice of ours.
+    """
+    if sys.platform != "linux":
+        yield
+        return
+    import socket
+
+    allowed = os.sched_getaffinity(0)
+    current = _current_core()
+    # A name in the abstract namespace is a lock that all users see, and that dies with its holder.
+    with socket.socket(socket.AF_UNIX) as claim:
+        for core in sorted(allowed, key=lambda core: core != current):
+            with suppress(OSError):
+                claim.bind(f"\0battlepy-core-{core}")
+                os.sched_setaffinity(0, {core})
+                break
+        try:
+            yield
+        finally:
+            os.sched_setaffinity(0, allowed)
+
+
+def _current_core() -> int | None:
+    """Where the scheduler has put this thread, which is the best hint of an idle core."""
+    with suppress(OSError), open("/proc/thread-self/stat", "rb") as status:
+        return int(status.read().rpartition(b")")[2].split()[36])
+    return None

@@ -1,0 +1,68 @@
+"""Raising `GameClockViolationException` inside an agent, and never inside the engine."""
+
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from types import FrameType
+
+from battlepy.player import GameClockViolationException
+
+# Ignored by default, so a stray one is harmless. Windows has no signal that will do.
+STOP_SIGNAL: int | None = getattr(signal, "SIGURG", None)
+_LOCAL_SEAT = "battlepy.seats.local"
+
+
+def _is_inside_agent(frame: FrameType | None) -> bool:
+    """Whether a local seat has called code that is neither ours nor the standard library's."""
+    foreign = False
+    while frame:
+        module = str(frame.f_globals.get("__name__"))
+        if module == _LOCAL_SEAT and foreign:
+            return True
+        top = module.partition(".")[0]
+        foreign = foreign or (top != "battlepy" and top not in sys.stdlib_module_names)
+        frame = frame.f_back
+    return False
+
+
+def stop_on_signal(is_overdue: Callable[[], bool]) -> None:
+    def stop(number: int, frame: FrameType | None) -> None:
+        if is_overdue() and _is_inside_agent(frame):
+            raise GameClockViolationException
+
+    if STOP_SIGNAL:
+        signal.signal(STOP_SIGNAL, stop)
+
+
+class Stopper:
+    """Lets the watchdog stop an agent that runs in the thread which made this."""
+
+    _wanted: Callable[[], bool] = staticmethod(lambda: False)
+
+    def __init__(self, is_thinking: Callable[[], bool]) -> None:
+        self._is_thinking = is_thinking
+        self._thread = threading.get_ident()
+        self._by_signal = (
+            bool(STOP_SIGNAL) and threading.current_thread() is threading.main_thread()
+        )
+        if self._by_signal:
+            stop_on_signal(self._take_request)
+
+    @staticmethod
+    def _take_request() -> bool:
+        wanted, Stopper._wanted = Stopper._wanted, lambda: False
+        return wanted()
+
+    def stop(self) -> None:
+        if self._by_signal and STOP_SIGNAL:
+            # A signal also ends a sleep or a read, which the other way cannot.
+            Stopper._wanted = self._is_thinking
+            signal.pthread_kill(self._thread, STOP_SIGNAL)
+            return
+        import ctypes
+
+        if _is_inside_agent(sys._current_frames().get(self._thread)) and self._is_thinking():
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                ctypes.c_ulong(self._thread), ctypes.py_object(GameClockViolationException)
+            )

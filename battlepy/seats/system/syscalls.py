@@ -1,0 +1,79 @@
+"""Linux: the system calls that an agent may make. Any other fails with a `PermissionError`."""
+
+import errno
+import fcntl
+import os
+import termios
+from contextlib import suppress
+
+from seccompy import Action, CmpOp, Filter, syscall_nr
+
+_SIGNALLING = ("kill", "tkill", "tgkill")
+_ALLOWED = (
+    # Descriptors that it holds.
+    *("read", "write", "readv", "writev", "pread64", "pwrite64", "lseek", "close", "close_range"),
+    *("dup", "dup2", "dup3", "pipe", "pipe2", "fsync", "fdatasync", "ftruncate", "flock"),
+    *("poll", "ppoll", "select", "pselect6", "epoll_create1", "epoll_ctl", "epoll_wait"),
+    *("epoll_pwait", "getdents64", "fadvise64", "sendfile"),
+    # Paths. Landlock decides which, except that any path can be looked at with stat.
+    *("stat", "lstat", "fstat", "newfstatat", "statx", "access", "faccessat", "faccessat2"),
+    *("readlink", "readlinkat", "getcwd", "chdir", "fchdir", "mkdir", "mkdirat", "rmdir"),
+    *("unlink", "unlinkat", "rename", "renameat", "renameat2"),
+    # Its own memory.
+    *("brk", "mmap", "munmap", "mremap", "mprotect", "msync", "futex", "mbind", "get_mempolicy"),
+    # Time.
+    *("clock_gettime", "clock_getres", "gettimeofday", "time", "times", "getrusage"),
+    *("nanosleep", "clock_nanosleep", "pause", "alarm", "setitimer", "getitimer"),
+    # Its own signals.
+    *("rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "rt_sigpending", "rt_sigsuspend"),
+    *("rt_sigtimedwait", "sigaltstack", "restart_syscall", *_SIGNALLING),
+    # Facts about itself and the machine.
+    *("getpid", "getppid", "gettid", "getuid", "geteuid", "getgid", "getegid", "getrlimit"),
+    *("uname", "sysinfo", "getrandom", "getcpu", "sched_getaffinity", "sched_yield"),
+    *("exit", "exit_group"),
+)
+# Not F_SETOWN, which has the kernel signal another process, nor TIOCSTI, which types at a terminal.
+_FCNTL = (
+    *(fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL),
+    *(fcntl.F_GETLK, fcntl.F_SETLK, fcntl.F_SETLKW),
+)
+_TCGETS2 = 0x802C542A
+_IOCTL = (termios.TCGETS, _TCGETS2, termios.TIOCGWINSZ, termios.FIOCLEX, termios.FIONCLEX)
+_MADVISE_LAST_HARMLESS = 25
+
+
+def _knows(name: str) -> bool:
+    """Arm has fewer calls than x86."""
+    with suppress(ValueError, KeyError):
+        return syscall_nr(name) >= 0
+    return False
+
+
+def common_filter() -> Filter:
+    rules = Filter(default=Action.ERRNO | errno.EPERM)
+    for name in filter(_knows, _ALLOWED):
+        rules.allow(name)
+    for name, flags in (("open", 1), ("openat", 2)):
+        if _knows(name):
+            # Landlock before Linux 6.2 lets a file that is only readable be emptied this way.
+            truncating = (flags, CmpOp.MASKED_EQ, os.O_TRUNC, os.O_TRUNC | os.O_WRONLY | os.O_RDWR)
+            rules.errno(name, errno.EACCES, args=[truncating])
+            no_access = (flags, CmpOp.MASKED_EQ, os.O_ACCMODE, os.O_ACCMODE)
+            rules.errno(name, errno.EACCES, args=[no_access])
+            rules.allow(name)
+    for command in _FCNTL:
+        rules.allow("fcntl", args={1: command})
+    for request in _IOCTL:
+        rules.allow("ioctl", args={1: request})
+    rules.allow("madvise", args=[(2, CmpOp.LE, _MADVISE_LAST_HARMLESS)])
+    # Reading its own limits, and no setting: root could raise them.
+    rules.allow("prlimit64", args={0: 0, 2: 0})
+    return rules
+
+
+def signal_filter(pid: int) -> Filter:
+    """Landlock limits signals only from Linux 6.12, so this does it for every kernel."""
+    rules = Filter(default=Action.ALLOW)
+    for name in _SIGNALLING:
+        rules.errno(name, errno.EPERM, args=[(0, CmpOp.NE, pid)])
+    return rules

@@ -1,0 +1,101 @@
+"""A local seat in the engine's own process, with what guards can be had there."""
+
+import random
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from types import FrameType
+from typing import Any, TextIO
+
+from battlepy.agents.source import ClassSource, PythonSource
+from battlepy.seats.clock import Clock
+from battlepy.seats.local import LocalSeat
+from battlepy.seats.output import Writer
+from battlepy.seats.system.interrupts import Stopper
+from battlepy.seats.terms import Terms
+from battlepy.seats.watchdog import WATCHDOG
+
+_SEATED: list[tuple[int, LocalSeat, Clock, Writer | None]] = []
+"""Every open seat with its thread. They share the process's streams and its Ctrl-C."""
+_TAKEOVER = ExitStack()
+
+
+@contextmanager
+def trusted_seat(
+    source: PythonSource | ClassSource, terms: Terms, seed: int, write: Writer
+) -> Iterator[LocalSeat]:
+    with (
+        closing(Clock(enforced=not terms.debug)) as clock,
+        closing(LocalSeat(source, terms, seed, clock)) as seat,
+        _seated(seat, clock, None if terms.debug else write),
+    ):
+        stopper = Stopper(lambda: clock.running)
+
+        def watch() -> None:
+            if clock.running and (seat.ctrl_c_pressed or clock.excess() > 0):
+                stopper.stop()
+
+        if isinstance(source, ClassSource):
+            # A class was imported by its caller, so the global generator is the one that it uses.
+            random.seed(seed + 1)
+        with WATCHDOG.watching(watch):
+            seat.load()
+            yield seat
+
+
+@contextmanager
+def _seated(seat: LocalSeat, clock: Clock, write: Writer | None) -> Iterator[None]:
+    entry = threading.get_ident(), seat, clock, write
+    with WATCHDOG.lock:
+        if not _SEATED:
+            _take_over()
+        _SEATED.append(entry)
+    try:
+        yield
+    finally:
+        with WATCHDOG.lock:
+            _SEATED.remove(entry)
+            if not _SEATED:
+                _TAKEOVER.close()
+
+
+def _take_over() -> None:
+    for name in ("stdout", "stderr"):
+        _TAKEOVER.callback(setattr, sys, name, getattr(sys, name))
+        setattr(sys, name, _Router(getattr(sys, name)))
+    previous = signal.getsignal(signal.SIGINT)
+    if callable(previous) and _is_main_thread():
+
+        def note_ctrl_c(number: int, frame: FrameType | None) -> None:
+            for _, seat, clock, _ in _SEATED:
+                seat.ctrl_c_pressed = clock.running
+            previous(number, frame)
+
+        signal.signal(signal.SIGINT, note_ctrl_c)
+        _TAKEOVER.callback(lambda: _is_main_thread() and signal.signal(signal.SIGINT, previous))
+
+
+def _is_main_thread() -> bool:
+    return threading.current_thread() is threading.main_thread()
+
+
+class _Router:
+    """A standard stream that hands text to the agent whose clock is running, if there is one.
+
+    That way no turn pays for swapping streams.
+    """
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> int:
+        for thread, _, clock, write in _SEATED:
+            if write and clock.running and thread == threading.get_ident():
+                write(text)
+                return len(text)
+        return self._stream.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)

@@ -1,0 +1,135 @@
+"""The bytes between the engine and an agent's process, both ways.
+
+A request is a kind, a report's number and perhaps a shot. A reply is a kind and its content.
+Replies are untrusted: they are parsed here, strictly, and never unpickled.
+"""
+
+import json
+import struct
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from battlepy.agents.blame import MAX_MESSAGE, MAX_TRACEBACK, clip
+from battlepy.game.berths import Cell
+from battlepy.game.grid import Grid, GridError, Result
+from battlepy.game.record import Fault, Reason
+from battlepy.game.rules import Rules
+from battlepy.game.seat import MISSED, Report, hit_reports
+from battlepy.seats.local import MAX_NAME_LENGTH
+
+START, TURN = b"s", b"t"
+VERDICTS: dict[bool | None, bytes] = {True: b"w", False: b"l", None: b"n"}
+SHOT, FLEET, DONE, NOTE = b"x", b"f", b"k", b"j"
+READ_SIZE = 128
+"""Holds any message but a note, and is small enough for Python's quick allocator."""
+MAX_NOTE_BYTES = 100_000
+MAX_HINTS = 10
+
+_CELL = struct.Struct("<ii")
+_LENGTH = struct.Struct("<I")
+
+
+class GarbledError(ValueError):
+    """These bytes are no reply."""
+
+
+class Ready(NamedTuple):
+    name: str
+    hints: list[str]
+
+
+class Failed(NamedTuple):
+    fault: Fault
+    in_verdict: bool = False
+
+
+type Reply = Cell | Grid | Ready | Failed | None
+
+
+class _CellBytes(dict[Cell | None, bytes]):
+    """Ready-made for the board, and worked out for the rare shot off it."""
+
+    def __init__(self, prefix: bytes, rules: Rules) -> None:
+        super().__init__({cell: prefix + _CELL.pack(*cell) for cell in rules.cells})
+        self[None] = prefix
+        self._prefix = prefix
+
+    def __missing__(self, cell: Cell) -> bytes:
+        return self._prefix + _CELL.pack(*cell)
+
+
+class Wire:
+    """Tables for one set of rules, so that a turn's coding is a few dict look-ups."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._fleet = struct.Struct(f"<{len(rules.fleet)}H")
+        hits = (*hit_reports(rules, Result.HIT), *hit_reports(rules, Result.SUNK))
+        # Numbered by what an agent may know, so that a hidden ship's index never crosses.
+        told = {report: Report(report.result, report.name) for report in hits}
+        self._reports = [None, MISSED, *dict.fromkeys(told.values())]
+        self.report_bytes = {
+            report: bytes([self._reports.index(report and told.get(report, report))])
+            for report in (*self._reports, *hits)
+        }
+        self.turn_bytes = {report: TURN + code for report, code in self.report_bytes.items()}
+        self.cell_bytes = _CellBytes(b"", rules)
+        self.shot_bytes = _CellBytes(SHOT, rules)
+        self.shots = {self.shot_bytes[cell]: cell for cell in rules.cells}
+
+    def read_news(self, request: bytes) -> tuple[Report | None, Cell | None]:
+        return self._reports[request[1]], _CELL.unpack(request[2:]) if request[2:] else None
+
+    def write_fleet(self, grid: Grid) -> bytes:
+        return FLEET + self._fleet.pack(*[berth.number for berth in grid.berths if berth])
+
+    def read_reply(self, data: bytes, read_more: Callable[[int], bytes]) -> Reply:
+        """`data` is what the first read gave. Only a note may need more."""
+        kind, content = data[:1], data[1:]
+        try:
+            if data == DONE:
+                return None
+            if kind == SHOT:
+                return _CELL.unpack(content)
+            if kind == FLEET:
+                numbers = zip(self._rules.berths, self._fleet.unpack(content), strict=True)
+                return Grid.of_berths(self._rules, [berths[number] for berths, number in numbers])
+            if kind == NOTE:
+                return _read_note(json.loads(read_sized(content, read_more, MAX_NOTE_BYTES)))
+        except (struct.error, IndexError, GridError, ValueError, RecursionError) as error:
+            raise GarbledError from error
+        raise GarbledError
+
+
+wire_for = lru_cache(maxsize=8)(Wire)
+
+
+def sized(content: bytes) -> bytes:
+    return _LENGTH.pack(len(content)) + content
+
+
+def read_sized(start: bytes, read_more: Callable[[int], bytes], limit: int) -> bytes:
+    """The reverse of `sized`, given at least its first four bytes."""
+    (length,) = _LENGTH.unpack(start[:4])
+    content = bytearray(start[4:])
+    while len(content) < length <= limit and (more := read_more(length - len(content))):
+        content += more
+    if len(content) != length:
+        raise GarbledError
+    return bytes(content)
+
+
+def write_note(note: Ready | Failed) -> bytes:
+    fields = [note.name, note.hints] if isinstance(note, Ready) else [*note.fault, note.in_verdict]
+    return NOTE + sized(json.dumps(fields).encode())
+
+
+def _read_note(fields: object) -> Ready | Failed:
+    match fields:
+        case [str(name), list(hints)] if all(isinstance(hint, str) for hint in hints):
+            return Ready(clip(name, MAX_NAME_LENGTH), [clip(h, 200) for h in hints[:MAX_HINTS]])
+        case [str(reason), str(message), str(traceback), bool(in_verdict)]:
+            texts = clip(message, 2 * MAX_MESSAGE), clip(traceback, MAX_TRACEBACK)
+            return Failed(Fault(Reason(reason), *texts), in_verdict)
+    raise GarbledError
