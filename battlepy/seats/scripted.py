@@ -1,11 +1,13 @@
-"""A seat with no agent in it: given fleets and given shots, for measuring and testing."""
+"""Seats with no agent in them."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import cycle
+from typing import NoReturn
 
 from battlepy.game.berths import Cell
 from battlepy.game.grid import Grid
-from battlepy.game.seat import Report
+from battlepy.game.record import Fault
+from battlepy.game.seat import FaultError, Report
 
 
 class ScriptedSeat:
@@ -29,6 +31,16 @@ class ScriptedSeat:
 
     def tell(self, report: Report | None, incoming: Cell | None, won: bool | None) -> None:
         """A script does not listen."""
+
+
+class AbsentSeat(ScriptedSeat):
+    """Forfeits every game before it places a ship."""
+
+    def __init__(self, name: str, fault: Fault) -> None:
+        def forfeit() -> NoReturn:
+            raise FaultError(fault)
+
+        super().__init__(name, forfeit)
 
 
 def harmless_shots(grid: Grid) -> list[Cell]:

@@ -1,0 +1,78 @@
+"""Playing from Python. See docs/api.md."""
+
+import sys
+from collections.abc import Generator
+
+from battlepy.agents.locate import locate
+from battlepy.agents.source import ClassSource, Source
+from battlepy.contest.match import Match, new_seed, sit
+from battlepy.game.errors import UsageError
+from battlepy.game.record import GameRecord
+from battlepy.game.rules import DEFAULT_RULES, Rules
+from battlepy.game.text import plain
+from battlepy.player import Player
+from battlepy.seats.output import Printout
+from battlepy.seats.terms import DEFAULT_MEMORY_MIB, Terms
+
+type Agent = str | type[Player]
+
+
+def source_of(agent: Agent) -> Source:
+    if isinstance(agent, str):
+        return locate(agent)
+    if isinstance(agent, type):
+        return ClassSource(agent.__name__, agent)
+    raise UsageError(
+        f"an agent is a spec such as 'mybot', or a subclass of Player, not {agent!r}. "
+        "Pass the class itself, with no brackets after it."
+    )
+
+
+def play_match(
+    p1: Agent,
+    p2: Agent,
+    games: int = 1000,
+    *,
+    seed: int | None = None,
+    rules: Rules = DEFAULT_RULES,
+    trust: bool = False,
+    memory: int = DEFAULT_MEMORY_MIB,
+) -> Generator[GameRecord]:
+    """Yields each game's record as it ends. Agents are loaded when the first is asked for.
+
+    A spec runs in the sandbox unless `trust` is set. A class runs in this process.
+    """
+    terms = Terms(rules, trust=trust, memory=memory)
+    sources = source_of(p1), source_of(p2)
+    return _records(Match(sources, terms, games, new_seed() if seed is None else seed))
+
+
+def play_game(
+    p1: Agent,
+    p2: Agent,
+    *,
+    seed: int | None = None,
+    rules: Rules = DEFAULT_RULES,
+    trust: bool = False,
+    memory: int = DEFAULT_MEMORY_MIB,
+) -> GameRecord:
+    """One game, in which `p1` fires first."""
+    (record,) = play_match(p1, p2, 1, seed=seed, rules=rules, trust=trust, memory=memory)
+    return record
+
+
+def _records(match: Match) -> Generator[GameRecord]:
+    printout = Printout(match.terms.output_limit)
+
+    def pass_on_output() -> None:
+        for side, line in printout.take():
+            print(plain(f"[{match.sources[side].spec}] {line}"), file=sys.stderr)
+
+    try:
+        with sit(match, printout) as sitting:
+            for record in sitting.games:
+                if printout.lines:
+                    pass_on_output()
+                yield record
+    finally:
+        pass_on_output()

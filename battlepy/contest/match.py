@@ -1,0 +1,122 @@
+"""A match: the unit of work. From a plain description it yields records."""
+
+import hashlib
+import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+
+from battlepy.agents.source import LoadError, Source
+from battlepy.contest.tally import SideTally, Tally
+from battlepy.game.errors import UsageError
+from battlepy.game.record import SIDES, Fault, GameRecord, Reason
+from battlepy.game.referee import Referee
+from battlepy.seats.opening import AgentSeat, needs_sandbox, open_seat
+from battlepy.seats.output import Printout
+from battlepy.seats.scripted import AbsentSeat
+from battlepy.seats.system.cores import one_core
+from battlepy.seats.terms import Terms
+
+MAX_GAMES = 10**9
+STALLS_IN_A_ROW = 10
+_STALLS = (Reason.CLOCK, Reason.CRASH)
+
+
+def new_seed() -> int:
+    """Too large for an agent to search for."""
+    return secrets.randbits(64)
+
+
+def derive_seed(seed: int, *purpose: object) -> int:
+    """One-way, so whoever holds the result cannot work out `seed`, or any other use of it."""
+    return int.from_bytes(hashlib.sha256(ascii((seed, *purpose)).encode()).digest())
+
+
+def check_games(games: int) -> None:
+    if not 1 <= games <= MAX_GAMES:
+        raise UsageError(f"a match of {games} games is not possible. Give 1 to {MAX_GAMES:,}.")
+
+
+@dataclass(frozen=True)
+class Match:
+    sources: tuple[Source, Source]
+    terms: Terms
+    games: int
+    seed: int
+    """The run's."""
+
+    def __post_init__(self) -> None:
+        check_games(self.games)
+
+    def seed_of(self, side: int) -> int:
+        return derive_seed(self.seed, self.sources[0].spec, self.sources[1].spec, side)
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """A match whose agents are loaded."""
+
+    tally: Tally
+    """Counts each record before `games` yields it."""
+    games: Iterator[GameRecord]
+
+
+@contextmanager
+def sit(match: Match, printout: Printout, *, must_load: bool = True) -> Iterator[Sitting]:
+    """Loads both agents. Unless it `must_load`, one that cannot forfeits every game."""
+    with ExitStack() as stack:
+        if any(needs_sandbox(source, match.terms) for source in match.sources):
+            stack.enter_context(one_core())
+
+        def seat(side: int) -> AgentSeat:
+            source, write = match.sources[side], partial(printout.write, side)
+            stack.callback(printout.finish_line, side)
+            try:
+                return stack.enter_context(
+                    open_seat(source, match.terms, match.seed_of(side), write)
+                )
+            except LoadError as error:
+                if must_load:
+                    raise
+                fault = Fault(Reason.CRASH, f"it did not load: {error}", error.traceback)
+                return AbsentSeat(source.spec, fault)
+
+        seats = seat(0), seat(1)
+        first, second = (
+            SideTally(source.spec, seat.name, hints=seat.hints)
+            for source, seat in zip(match.sources, seats, strict=True)
+        )
+        tally = Tally((first, second))
+        yield Sitting(tally, play_games(Referee(match.terms.rules, seats), match.games, tally))
+
+
+def play_games(referee: Referee, games: int, tally: Tally) -> Iterator[GameRecord]:
+    """Side 0 fires first in the first game, and then they alternate."""
+    stalls: list[list[Fault]] = [[], []]
+    for number in range(games):
+        first = number % 2
+        stalling = any(stalls)
+        record = _walkover(first, stalls) if stalling else None
+        if record is None:
+            record = referee.play(first)
+            if stalling or record.forfeit or record.late_faults:
+                _count_stalls(record, stalls)
+        tally.add(record)
+        yield record
+
+
+def _count_stalls(record: GameRecord, stalls: list[list[Fault]]) -> None:
+    latest = {side: fault for side, fault in record.faults if fault.reason in _STALLS}
+    for side in SIDES:
+        stalls[side] = [*stalls[side], latest[side]] if side in latest else []
+
+
+def _walkover(first: int, stalls: list[list[Fault]]) -> GameRecord | None:
+    """A game lost unplayed, so that nobody waits out a hung agent's clock a thousand times."""
+    for side in (first, 1 - first):
+        if len(stalls[side]) >= STALLS_IN_A_ROW:
+            message = f"not played, after {STALLS_IN_A_ROW} clock or crash forfeits in a row"
+            fault = Fault(stalls[side][-1].reason, message)
+            return GameRecord(first, (None, None), (), 1 - side, fault)
+    return None

@@ -1,0 +1,99 @@
+"""The running count of a match. It takes the same room after a million games as after ten."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from battlepy.game.record import Fault, GameRecord, Reason
+
+MAX_CAUSES = 20
+OTHER_CAUSES = "other causes"
+
+
+@dataclass(slots=True)
+class Cause:
+    """Faults of one kind, at one place in an agent's code."""
+
+    fault: Fault
+    """The first of them."""
+    first_game: int
+    """From 1."""
+    late: bool = False
+    """Whether they came once the game was decided, and so cost nothing."""
+    count: int = 0
+
+
+@dataclass(slots=True)
+class SideTally:
+    """One agent's part in a match. `name`, `hints`, `output` and faults are untrusted text."""
+
+    agent: str
+    name: str
+    wins: int = 0
+    sinkings: int = 0
+    """Games won by sinking the fleet."""
+    shots_to_win: int = 0
+    """In those games together."""
+    seconds: float = field(default=0.0, compare=False)
+    causes: dict[tuple[Reason, str, bool], Cause] = field(default_factory=dict)
+    hints: list[str] = field(default_factory=list)
+    output: str = ""
+
+    @property
+    def mean_shots_to_win(self) -> float | None:
+        return self.shots_to_win / self.sinkings if self.sinkings else None
+
+    @property
+    def forfeits(self) -> Counter[Reason]:
+        counts: Counter[Reason] = Counter()
+        for cause in self.causes.values():
+            if not cause.late:
+                counts[cause.fault.reason] += cause.count
+        return counts
+
+    def note(self, fault: Fault, game: int, *, late: bool = False, count: int = 1) -> None:
+        # What follows the colon often holds a value, such as a cell, that differs every time.
+        key = fault.reason, fault.message.partition(": ")[0], late
+        if key not in self.causes and len(self.causes) >= MAX_CAUSES:
+            key, fault = (fault.reason, OTHER_CAUSES, late), Fault(fault.reason, OTHER_CAUSES)
+        self.causes.setdefault(key, Cause(fault, game, late)).count += count
+
+
+@dataclass(slots=True)
+class Tally:
+    """The result of a match, or of as much of it as has been played."""
+
+    sides: tuple[SideTally, SideTally]
+    draws: int = 0
+
+    @property
+    def games(self) -> int:
+        return self.sides[0].wins + self.sides[1].wins + self.draws
+
+    @property
+    def agents(self) -> tuple[str, str]:
+        return self.sides[0].agent, self.sides[1].agent
+
+    @property
+    def leader(self) -> int | None:
+        """The side that has won more games."""
+        lead = self.sides[0].wins - self.sides[1].wins
+        return None if lead == 0 else int(lead < 0)
+
+    def ms_per_game(self, side: int) -> float:
+        return 1000 * self.sides[side].seconds / max(self.games, 1)
+
+    def add(self, record: GameRecord) -> None:
+        self.sides[0].seconds += record.seconds[0]
+        self.sides[1].seconds += record.seconds[1]
+        if record.winner is None:
+            self.draws += 1
+        else:
+            winner = self.sides[record.winner]
+            winner.wins += 1
+            if record.forfeit:
+                self.sides[1 - record.winner].note(record.forfeit, self.games)
+            else:
+                winner.sinkings += 1
+                winner.shots_to_win += (len(record.shots) + 1) // 2
+        for side, fault in record.late_faults:
+            self.sides[side].note(fault, self.games, late=True)
