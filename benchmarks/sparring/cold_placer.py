@@ -23,7 +23,7 @@ class ColdPlacer(WeightedPlacer):
     def opponentShot(self, shot: Cell) -> None:
         self.shotsAt[shot] += 1
 
-    def weights(self, lines: list[Line]) -> list[float]:
+    def odds(self, lines: list[Line]) -> list[float]:
         heat = [sum(map(self.shotsAt.__getitem__, line)) / len(line) / self.games for line in lines]
         coldest = min(heat)
         return [exp(self.greed * (coldest - value)) for value in heat]

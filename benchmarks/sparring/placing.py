@@ -21,7 +21,7 @@ class WeightedPlacer(Density):
         self.name = type(self).__name__
         self.linesOf = {size: self.lines(size) for _, size in self.currentGame.shipSpecs}
 
-    def weights(self, lines: list[Line]) -> list[float]:
+    def odds(self, lines: list[Line]) -> list[float]:
         """The odds of choosing each of these free lines."""
         raise NotImplementedError
 
@@ -29,6 +29,6 @@ class WeightedPlacer(Density):
         taken: set[Cell] = set()
         for ship in sorted(self.ships, key=lambda ship: -ship.size):
             lines = [line for line in self.linesOf[ship.size] if taken.isdisjoint(line)]
-            [line] = random.choices(lines, self.weights(lines))
+            [line] = random.choices(lines, self.odds(lines))
             lay(ship, line)
             taken |= line

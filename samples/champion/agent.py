@@ -4,7 +4,7 @@ from battlepy import default_config
 from battlepy.player import Cell, Player
 from battlepy.ship import RIGHT, UP
 
-from .board import Board, Position
+from .board import Board
 from .gunner import Gunner
 from .hider import Hider
 from .ideas import Idea, ideas_from
@@ -43,17 +43,14 @@ class Champion(Player):
         self.hider.new_game()
 
     def placeShips(self) -> None:
-        fleet = self.hider.choose_fleet() if self.hides else None
-        if fleet:
-            self.placeAt(fleet)
+        ships = sorted(self.ships, key=lambda ship: ship.size)
+        if self.hides and (fleet := self.hider.choose_fleet()):
+            for ship, position in zip(ships, fleet, strict=True):
+                stern = self.board.points[position.cells[0]]
+                ship.placeShip(stern, UP if position.vertical else RIGHT)
         else:
             self.placeShipsRandomly()
-        self.hider.placed(self.ships)
-
-    def placeAt(self, fleet: list[Position]) -> None:
-        ships = sorted(self.ships, key=lambda ship: ship.size)
-        for ship, position in zip(ships, fleet, strict=True):
-            ship.placeShip(self.board.points[position.cells[0]], UP if position.vertical else RIGHT)
+        self.hider.placed(ships)
 
     def fireShot(self) -> Cell:
         self.hasFired = True

@@ -30,7 +30,7 @@ class Forecast:
         self.slowness = self._blend.of(self._clues)
 
     def learn(self, slowness: Table, our_fleet: Sequence[Position]) -> None:
-        errors = list(map(sub, slowness, self.slowness))
+        errors = list(map(sub, slowness, self.slowness, strict=True))
         self._blend.step(
             [sumprod(errors, clue) for clue in self._clues],
             [[sumprod(one, other) for other in self._clues] for one in self._clues],

@@ -3,72 +3,81 @@
 import random
 from collections.abc import Sequence
 from math import exp, sqrt
+from typing import NamedTuple
 
 from battlepy.ship import Ship
 
 from .bandit import Bandit
 from .board import Board, Position, mask_of
+from .encore import Encore, Fleet
 from .forecast import Forecast
 from .ideas import Idea
 from .slowness import SearchLog
 
-GREED = {4.0: -0.2, 10.0: 0.1, 25.0: 0.0, 60.0: 0.0}
-APART = {True: 0.1, False: 0.0}
-ELBOW_ROOM = 0.3
-DRAWS = 30
+
+class Style(NamedTuple):
+    apart: bool  # a shot around one ship then finds no other
+    elbow_room: float  # the worth of open water on every side, where a shooter wastes shots
+
+
+# Each policy with a hunch of its worth, in standard deviations of a game's result.
+STYLES = {Style(False, 0.0): 0.2, Style(True, 0.2): 0.0, Style(True, 1.5): -0.2}
+GREED = {3.0: -0.2, 8.0: 0.0, 25.0: 0.1, 80.0: 0.0}
+ENCORE = {False: 0.1, True: -0.1}
 
 
 class Hider:
     def __init__(self, board: Board, ideas: set[Idea]) -> None:
         self.board, self.ideas = board, ideas
-        self.forecast = Forecast(board)
-        self.greed, self.apart = Bandit(GREED), Bandit(APART)
-        self.fleet: list[Position] = []
+        self.forecast, self.encore = Forecast(board), Encore()
+        self.greed, self.style, self.repeat = Bandit(GREED), Bandit(STYLES), Bandit(ENCORE)
         self._by_mask = {position.mask: position for position in board.positions}
-        # A shooter wastes more shots around a ship with open water on every side.
         self._room = [p.sides.bit_count() / (2 * p.size + 2) for p in board.positions]
         self._games, self._mean, self._variance = 0, 0.0, 0.0
 
     def new_game(self) -> None:
         self.search = SearchLog(self.board)
-        self.fleet = []
+        self.fleet: Fleet = ()
         self._struck = 0
 
-    def choose_fleet(self) -> list[Position] | None:
+    def choose_fleet(self) -> Fleet | None:
         """A position for each ship, smallest first, or None if the board is too crowded."""
+        if Idea.ENCORE in self.ideas and (best := self.encore.best()):
+            self.repeat.choose()
+            if self.repeat.policy:
+                return best
         if Idea.BANDIT in self.ideas:
             self.greed.choose()
-            self.apart.choose()
-        fleet: list[Position] = []
-        taken = near = 0
-        for size, count in self.board.fleet.items():
-            odds = self._cumulative_odds(size)
-            for _ in range(count):
-                position = self._draw(size, odds, taken | near)
-                if position is None:
-                    return None
-                fleet.append(position)
-                taken |= position.mask
-                near |= position.sides if self.apart.policy else 0
-        return fleet
+            self.style.choose()
+        return self._draw_fleet()
 
-    def _cumulative_odds(self, size: int) -> list[float]:
-        span = self.board.span[size]
+    def _draw_fleet(self) -> Fleet | None:
+        fleet: list[Position] = []
+        blocked = 0
+        for size, count in self.board.fleet.items():
+            positions, odds = self.board.of_size[size], self._odds(size)
+            for _ in range(count):
+                odds = [0 if p.mask & blocked else w for p, w in zip(positions, odds, strict=True)]
+                if not any(odds):
+                    return None
+                [position] = random.choices(positions, odds)
+                fleet.append(position)
+                blocked |= position.mask | (position.sides if self.style.policy.apart else 0)
+        return tuple(fleet)
+
+    def _odds(self, size: int) -> list[float]:
+        span, elbow_room = self.board.span[size], self.style.policy.elbow_room
         values = [
-            slowness + ELBOW_ROOM * room
+            slowness + elbow_room * room
             for slowness, room in zip(self.forecast.slowness[span], self._room[span], strict=True)
         ]
         top = max(values)
         return [exp(self.greed.policy * (value - top)) + 1e-200 for value in values]
 
-    def _draw(self, size: int, odds: list[float], blocked: int) -> Position | None:
-        positions = self.board.of_size[size]
-        free = [0.0 if p.mask & blocked else w for p, w in zip(positions, odds, strict=True)]
-        return random.choices(positions, free)[0] if any(free) else None
-
     def placed(self, ships: Sequence[Ship]) -> None:
+        """Note where the ships, smallest first, now lie."""
         masks = (mask_of(map(self.board.cell_at.__getitem__, ship.locations)) for ship in ships)
-        self.fleet = [self._by_mask[mask] for mask in masks]
+        self.fleet = tuple(self._by_mask[mask] for mask in masks)
 
     def watch(self, cell: int) -> None:
         """Note an opponent's shot, which is a search unless it is next to a wounded ship's hit."""
@@ -83,8 +92,11 @@ class Hider:
             return
         self.forecast.learn(self.search.slowness(), self.fleet)
         reward = self._standardised(self._shots_needed())
-        self.greed.reward(reward)
-        self.apart.reward(reward)
+        self.encore.reward(self.fleet, reward)
+        self.repeat.reward(reward)
+        if not self.repeat.policy:
+            self.greed.reward(reward)
+            self.style.reward(reward)
 
     def _shots_needed(self) -> float:
         """The shots that the opponent fired, and a guess at how many more it would have needed."""

@@ -10,6 +10,7 @@ class Idea(StrEnum):
     SPACING = auto()
     HIDING = auto()
     BANDIT = auto()
+    ENCORE = auto()
 
 
 def ideas_from(argstring: str | None) -> set[Idea]:

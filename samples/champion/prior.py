@@ -8,7 +8,7 @@ predicted better than uniform chances, so it does not chase noise.
 
 from collections.abc import Sequence
 from math import exp, log, sqrt, sumprod
-from operator import mul, sub
+from operator import mul
 
 from .board import Board, Position, Table
 from .learning import Average, Blend, Vector
@@ -71,12 +71,12 @@ class FleetPrior:
         curvature = [[0.0] * len(self._clues) for _ in self._clues]
         for size, span in self.board.span.items():
             ships, model = self.board.fleet[size], self._model[span]
-            surprise = list(map(sub, seen[span], [ships * chance for chance in model]))
+            surprise = [s - ships * m for s, m in zip(seen[span], model, strict=True)]
             clues = [clue[span] for clue in self._clues]
             means = [sumprod(model, clue) for clue in clues]
             for i, clue in enumerate(clues):
                 gradient[i] += sumprod(surprise, clue)
-                weighted = list(map(mul, model, clue))
+                weighted = list(map(mul, model, clue, strict=True))
                 for j in range(i + 1):
                     curvature[i][j] += ships * (sumprod(weighted, clues[j]) - means[i] * means[j])
                     curvature[j][i] = curvature[i][j]
