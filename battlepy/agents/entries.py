@@ -21,6 +21,8 @@ class Entries:
     """The reason for each."""
     from_strangers: bool = False
     """Whether any came from a folder of entries."""
+    gauntlet: str | None = None
+    """The spec of the one who is to play all the others."""
 
     def add(self, spec: str, find: Callable[[], PythonSource | RemoteSource]) -> None:
         try:
@@ -29,7 +31,7 @@ class Entries:
             self.disqualified[spec] = str(error)
 
 
-def gather(specs: Sequence[str]) -> Entries:
+def gather(specs: Sequence[str], gauntlet: str | None = None) -> Entries:
     entries = Entries()
     for spec in map(str.strip, specs):
         if os.path.isdir(spec) and not _is_one_entry(spec, alone=len(specs) == 1):
@@ -37,7 +39,18 @@ def gather(specs: Sequence[str]) -> Entries:
             _add_folder_of_entries(entries, spec)
         else:
             entries.add(spec, partial(locate, spec))
+    if gauntlet is not None:
+        runner = locate(gauntlet)
+        same = (spec for spec, source in entries.sources.items() if _is_same(source, runner))
+        entries.gauntlet = next(same, runner.spec)
+        entries.sources.setdefault(entries.gauntlet, runner)
     return entries
+
+
+def _is_same(one: PythonSource | RemoteSource, other: PythonSource | RemoteSource) -> bool:
+    if isinstance(one, PythonSource) and isinstance(other, PythonSource):
+        return (one.path, one.argstring) == (other.path, other.argstring)
+    return one == other
 
 
 def _children(folder: str) -> list[str]:

@@ -9,7 +9,7 @@ from itertools import accumulate, islice
 from battlepy.agents.bundled import SAMPLES_FOLDER, is_bundled
 from battlepy.agents.finder import Finder, absolute_name, is_within
 from battlepy.agents.scan import scan, shown
-from battlepy.agents.source import LoadError, PythonSource
+from battlepy.agents.source import LoadError, PythonSource, Source
 
 MAX_FILES = 10_000
 MAX_BYTES = 2**30
@@ -46,8 +46,10 @@ def list_files(path: str, module: str, finder: Finder) -> tuple[str, ...]:
     return tuple(sorted(files))
 
 
-def fingerprint(source: PythonSource) -> str:
+def fingerprint(source: Source) -> str:
     """Changes when any of the agent's files does, and not when they all move together."""
+    if not isinstance(source, PythonSource):
+        return ""
     digest = hashlib.sha256()
     for file in source.files:
         home = SAMPLES_FOLDER if is_bundled(file) else os.path.dirname(source.path)
@@ -80,14 +82,11 @@ def files_below(folder: str, finder: Finder) -> Iterator[str]:
 
 def _is_own_file(path: str, finder: Finder) -> bool:
     return (
-        os.path.isfile(path)
-        and not is_clutter(path)
-        and finder.owns(path)
-        and not _is_results(path)
+        os.path.isfile(path) and not is_clutter(path) and finder.owns(path) and not is_results(path)
     )
 
 
-def _is_results(path: str) -> bool:
+def is_results(path: str) -> bool:
     if path.endswith(_SQLITE_COMPANIONS):
         return True
     try:

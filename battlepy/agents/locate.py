@@ -9,13 +9,13 @@ from battlepy.agents.bundled import SAMPLE_SPECS, SAMPLES_FOLDER, is_bundled
 from battlepy.agents.files import MAX_FILES, files_below, is_package_file, list_files
 from battlepy.agents.finder import Finder, is_within
 from battlepy.agents.scan import scan, shown
-from battlepy.agents.source import LoadError, PythonSource, RemoteSource
+from battlepy.agents.source import LoadError, PythonSource, RemoteSource, is_url
 
 
 def locate(spec: str) -> PythonSource | RemoteSource:
     """Finds the agent and its files. It runs none of the agent's code."""
     spec = spec.strip()
-    if spec.lower().startswith(("http://", "https://")):
+    if is_url(spec):
         return RemoteSource(spec)
     name, argstring = split_spec(spec)
     path = os.path.expanduser(name)

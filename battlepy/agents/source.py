@@ -53,4 +53,8 @@ class RemoteSource:
     spec: str
 
 
+def is_url(spec: str) -> bool:
+    return spec.lower().startswith(("http://", "https://"))
+
+
 type Source = PythonSource | ClassSource | RemoteSource

@@ -71,8 +71,7 @@ def _records(match: Match) -> Generator[GameRecord]:
     try:
         with sit(match, printout) as sitting:
             for record in sitting.games:
-                if printout.lines:
-                    pass_on_output()
+                pass_on_output()
                 yield record
     finally:
         pass_on_output()

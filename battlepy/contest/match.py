@@ -69,9 +69,13 @@ def sit(match: Match, printout: Printout, *, must_load: bool = True) -> Iterator
         if any(needs_sandbox(source, match.terms) for source in match.sources):
             stack.enter_context(one_core())
 
+        def keep_output() -> None:
+            for side in SIDES:
+                printout.finish_line(side)
+                tally.sides[side].output = printout.text(side)
+
         def seat(side: int) -> AgentSeat:
             source, write = match.sources[side], partial(printout.write, side)
-            stack.callback(printout.finish_line, side)
             try:
                 return stack.enter_context(
                     open_seat(source, match.terms, match.seed_of(side), write)
@@ -82,12 +86,13 @@ def sit(match: Match, printout: Printout, *, must_load: bool = True) -> Iterator
                 fault = Fault(Reason.CRASH, f"it did not load: {error}", error.traceback)
                 return AbsentSeat(source.spec, fault)
 
-        seats = seat(0), seat(1)
-        first, second = (
-            SideTally(source.spec, seat.name, hints=seat.hints)
-            for source, seat in zip(match.sources, seats, strict=True)
-        )
+        first, second = (SideTally(source.spec, source.spec) for source in match.sources)
         tally = Tally((first, second))
+        # It runs after the seats have closed, when the last of their output has arrived.
+        stack.callback(keep_output)
+        seats = seat(0), seat(1)
+        for played, seated in zip(tally.sides, seats, strict=True):
+            played.name, played.hints = seated.name, seated.hints
         yield Sitting(tally, play_games(Referee(match.terms.rules, seats), match.games, tally))
 
 

@@ -2,11 +2,21 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from battlepy.game.record import Fault, GameRecord, Reason
 
 MAX_CAUSES = 20
 OTHER_CAUSES = "other causes"
+
+
+class Verdict(StrEnum):
+    """Which side a sequential test finds better."""
+
+    P1 = "p1"
+    P2 = "p2"
+    EVEN = "even"
+    UNDECIDED = "undecided"
 
 
 @dataclass(slots=True)
@@ -64,6 +74,8 @@ class Tally:
 
     sides: tuple[SideTally, SideTally]
     draws: int = 0
+    verdict: Verdict | None = None
+    """Only for a match that is played until it is decided."""
 
     @property
     def games(self) -> int:

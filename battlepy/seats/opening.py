@@ -1,9 +1,11 @@
 """Giving an agent the seat that suits it."""
 
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from typing import Protocol
 
 from battlepy.agents.source import PythonSource, RemoteSource, Source
+from battlepy.game.errors import UsageError
 from battlepy.game.seat import Seat
 from battlepy.seats.output import Writer
 from battlepy.seats.terms import Terms
@@ -18,6 +20,20 @@ class AgentSeat(Seat, Protocol):
 
 def needs_sandbox(source: Source, terms: Terms) -> bool:
     return isinstance(source, PythonSource) and not (source.bundled or terms.trust)
+
+
+def confinement_gap(sources: Iterable[Source], terms: Terms) -> str | None:
+    """Why these agents will not be confined here, if they should be. It may be a refusal."""
+    if not any(needs_sandbox(source, terms) for source in sources):
+        return None
+    from battlepy.seats.system.launch import why_unconfined
+
+    if (gap := why_unconfined()) and terms.must_confine:
+        raise UsageError(
+            f"a folder of entries is strangers' code, and it cannot be confined here: {gap}. "
+            "Use Linux 5.13 or later, or accept the risk with --unconfined."
+        )
+    return gap
 
 
 def open_seat(

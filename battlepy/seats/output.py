@@ -1,7 +1,6 @@
-"""What agents print: kept under a cap, line by line, until somebody takes it."""
+"""What agents print: kept under a cap, line by line."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 type Writer = Callable[[str], None]
 
@@ -10,8 +9,8 @@ class Printout:
     """Writing never blocks, so a slow terminal costs no agent any clock."""
 
     def __init__(self, limit: int) -> None:
-        self.lines: deque[tuple[int, str]] = deque()
-        """Each whole line with its side, in order of arrival."""
+        self._lines: list[tuple[int, str]] = []
+        self._taken = 0
         self._limit = limit
         self._room = [limit, limit]
         self._unfinished = ["", ""]
@@ -23,16 +22,21 @@ class Printout:
         self._room[side] -= len(text)
         kept = text[:room].encode(errors="replace").decode()
         *whole, self._unfinished[side] = (self._unfinished[side] + kept).split("\n")
-        self.lines.extend([(side, line.removesuffix("\r")) for line in whole])
+        self._lines.extend([(side, line.removesuffix("\r")) for line in whole])
         if len(text) > room:
             self.finish_line(side)
-            self.lines.append((side, f"(output cut after {self._limit:,} characters)"))
+            self._lines.append((side, f"(output cut after {self._limit:,} characters)"))
 
     def finish_line(self, side: int) -> None:
         if line := self._unfinished[side]:
             self._unfinished[side] = ""
-            self.lines.append((side, line))
+            self._lines.append((side, line))
 
-    def take(self) -> Iterator[tuple[int, str]]:
-        while self.lines:
-            yield self.lines.popleft()
+    def text(self, side: int) -> str:
+        return "".join([f"{line}\n" for writer, line in self._lines if writer == side])
+
+    def take(self) -> list[tuple[int, str]]:
+        """The whole lines that have come since the last call, in order, each with its side."""
+        fresh = self._lines[self._taken :]
+        self._taken += len(fresh)
+        return fresh

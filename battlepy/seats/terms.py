@@ -24,3 +24,5 @@ class Terms:
     """Seconds a game for an agent behind a URL, network included."""
     output_limit: int = BATTLE_OUTPUT_LIMIT
     """How many characters are kept of what one agent prints in one match."""
+    must_confine: bool = False
+    """Whether to refuse a machine that can only keep agents in separate processes."""

@@ -1,9 +1,10 @@
-"""Raising `GameClockViolationException` inside an agent, and never inside the engine."""
+"""Interruptions: the clock's, which only an agent may feel, and the user's Ctrl-C."""
 
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import FrameType
 
 from battlepy.player import GameClockViolationException
@@ -66,3 +67,16 @@ class Stopper:
             ctypes.pythonapi.PyThreadState_SetAsyncExc(
                 ctypes.c_ulong(self._thread), ctypes.py_object(GameClockViolationException)
             )
+
+
+@contextmanager
+def ctrl_c_deferred() -> Iterator[None]:
+    """For a step that must not be cut in two. Only the main thread may use it."""
+    pressed: list[int] = []
+    previous = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    if pressed:
+        signal.raise_signal(signal.SIGINT)

@@ -1,0 +1,64 @@
+"""A tournament's ranking."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from battlepy.contest.intervals import Estimate
+from battlepy.contest.ratings import Ratings
+from battlepy.contest.run import Entrant, labels
+from battlepy.contest.tally import Tally
+from battlepy.game.record import Reason
+
+
+@dataclass
+class Standing:
+    agent: str
+    name: str
+    label: str
+    """Its name, with its spec if another entrant has that name too."""
+    elo: Estimate
+    rank: int = 1
+    match_wins: int = 0
+    match_draws: int = 0
+    match_losses: int = 0
+    game_wins: int = 0
+    games: int = 0
+    forfeits: Counter[Reason] = field(default_factory=Counter)
+    close_to_next: bool = False
+    """Whether the games fail to show that it is stronger than the next one down."""
+
+    @property
+    def points(self) -> float:
+        return self.match_wins + self.match_draws / 2
+
+
+def rank(entrants: Sequence[Entrant], tallies: Sequence[Tally]) -> list[Standing]:
+    """Best first: by match points, then by games won. True ties share a rank."""
+    if not entrants:
+        return []
+    names = {entrant.agent: entrant.name for entrant in sorted(entrants)}
+    ratings = Ratings(list(names), tallies)
+    standings = {
+        agent: Standing(agent, names[agent], label, ratings.elo(agent))
+        for agent, label in labels(names).items()
+    }
+    for tally in tallies:
+        for side, played in enumerate(tally.sides):
+            standing = standings[played.agent]
+            standing.match_wins += tally.leader == side
+            standing.match_draws += tally.leader is None
+            standing.match_losses += tally.leader == 1 - side
+            standing.game_wins += played.wins
+            standing.games += tally.games
+            standing.forfeits += played.forfeits
+    ranked = sorted(standings.values(), key=_merit, reverse=True)
+    for place, (above, below) in enumerate(pairwise(ranked), 2):
+        below.rank = above.rank if _merit(above) == _merit(below) else place
+        above.close_to_next = not ratings.is_clearly_above(above.agent, below.agent)
+    return ranked
+
+
+def _merit(standing: Standing) -> tuple[float, int]:
+    return standing.points, standing.game_wins

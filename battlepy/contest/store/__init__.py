@@ -1,0 +1,1 @@
+"""The results file. Nothing outside this package knows its format: see docs/results-file.md."""

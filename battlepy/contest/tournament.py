@@ -1,0 +1,91 @@
+"""A tournament: who may play, and then every match that is missing."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from battlepy.agents.entries import Entries
+from battlepy.agents.files import fingerprint
+from battlepy.agents.source import LoadError
+from battlepy.contest.jobs import Watcher, play_whole, try_loading
+from battlepy.contest.run import Entrant, Lineup, Settings, key_of
+from battlepy.contest.schedule import Schedule
+from battlepy.contest.tally import Tally
+from battlepy.contest.workers import Job, Workers
+
+if TYPE_CHECKING:
+    from battlepy.contest.standings import Standing
+    from battlepy.contest.store.writing import Store
+
+
+class Tournament:
+    """Call `admit`, then `play`. Its results so far can be read at any time."""
+
+    def __init__(self, entries: Entries, settings: Settings, store: Store | None = None) -> None:
+        self.settings = settings
+        self.lineup = Lineup((), entries.disqualified)
+        self.confinement_gap: str | None = None
+        self.is_admitted = False
+        self._entries, self._store = entries, store
+        self._schedule = Schedule(())
+        self._tallies: dict[tuple[str, str], Tally] = {}
+
+    @property
+    def tallies(self) -> list[Tally]:
+        """Those of the finished matches, in an order that does not depend on when they ended."""
+        return [self._tallies[agents] for agents in sorted(self._tallies)]
+
+    @property
+    def finished(self) -> int:
+        return len(self._tallies)
+
+    @property
+    def share_done(self) -> float:
+        """Of the work that this run has to do."""
+        return self._schedule.share_done
+
+    def standings(self) -> list[Standing]:
+        # Imported this late so that NumPy's threads start after the workers have been forked.
+        from battlepy.contest.standings import rank
+
+        return rank(self.lineup.entrants, self.tallies)
+
+    def admit(self, workers: Workers) -> None:
+        """Loads each entry once, so that one which cannot is in no match."""
+        sources, gauntlet = self._entries.sources, self._entries.gauntlet
+        disqualified, entrants = dict(self._entries.disqualified), []
+        work = partial(try_loading, self.settings)
+        for trial in workers.run(Job(work, (source,)) for source in sources.values()):
+            self.confinement_gap = self.confinement_gap or trial.confinement_gap
+            if trial.problem:
+                disqualified[trial.agent] = trial.problem
+            else:
+                entrants.append(Entrant(trial.agent, trial.name, fingerprint(sources[trial.agent])))
+        if gauntlet in disqualified:
+            raise LoadError(disqualified[gauntlet])
+        self.lineup = Lineup(tuple(sorted(entrants)), dict(sorted(disqualified.items())), gauntlet)
+        if self._store and (pairings := self.lineup.pairings()):
+            saved = self._store.finished_matches()
+            tallies = [saved[key].tally for key in map(key_of, pairings) if key in saved]
+            self._tallies = {tally.agents: tally for tally in tallies}
+            self._store.add_lineup(self.lineup)
+        self.is_admitted = True
+
+    def play(self, workers: Workers, watch: Watcher | None = None) -> Iterator[Tally]:
+        """Yields each match once it is saved. Only this process's own workers can be watched."""
+        missing = {
+            (first.agent, second.agent): (first, second)
+            for first, second in self.lineup.pairings()
+            if (first.agent, second.agent) not in self._tallies
+        }
+        schedule = self._schedule = Schedule(missing.values())
+        work = partial(play_whole, self.settings, self._store is not None, watch)
+        sources = self._entries.sources
+        jobs = (Job(work, (sources[one.agent], sources[two.agent])) for one, two in schedule)
+        for played in workers.run(jobs):
+            tally = played.tally
+            if self._store:
+                self._store.add_games(missing[tally.agents], played.games, tally=tally)
+            self._tallies[tally.agents] = tally
+            schedule.learn(played)
+            yield tally
