@@ -96,7 +96,7 @@ def _fit(wins: Array, sharing: Array, start: Array) -> Array:
         step = sharing @ np.linalg.solve(curvature, sharing.T @ slope)
         while (reached := _log_posterior(wins, strengths + step)) < height and step.any():
             step /= 2
-        strengths = strengths + step
+        strengths += step
         if reached - height < 1e-9:
             return strengths
         height = reached

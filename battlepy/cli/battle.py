@@ -1,0 +1,124 @@
+"""`battlepy battle`."""
+
+from contextlib import closing
+
+import click
+
+from battlepy.agents.locate import locate
+from battlepy.cli import options
+from battlepy.cli.command import (
+    Command,
+    notify,
+    print_json,
+    print_lines,
+    stdout_kept_clean,
+    warn_if_unconfined,
+)
+from battlepy.cli.running import Outputs, run_options
+from battlepy.contest.battle import Battle
+from battlepy.contest.match import new_seed
+from battlepy.contest.run import Settings
+from battlepy.contest.sequential import DEFAULT_MARGIN
+from battlepy.game.errors import UsageError
+from battlepy.seats.terms import Terms
+from battlepy.views.battle_result import battle_lines
+from battlepy.views.progress import Progress
+from battlepy.views.results_json import match_json
+from battlepy.views.wording import side_labels
+
+GAMES, MOST_GAMES_TO_DECIDE = 1000, 10_000
+
+
+@click.command(cls=Command)
+@click.option("--p1", default="samples.random_player", metavar="AGENT", help="Fires first.")
+@click.option("--p2", default="samples.rando_shotdrissian", metavar="AGENT", help="Its opponent.")
+@options.games_option(
+    None, "Games to play.", f"{GAMES}; at most {MOST_GAMES_TO_DECIDE} with --until-decided"
+)
+@click.option("--until-decided", is_flag=True, help="Stop once it is clear who is better, if any.")
+@click.option(
+    "--margin",
+    type=options.Number(0.1, 45),
+    metavar="POINTS",
+    show_default=f"{100 * DEFAULT_MARGIN:g}",
+    help="With --until-decided: how far from 50% a win rate must be to matter.",
+)
+@run_options
+def battle(
+    p1: str,
+    p2: str,
+    games: int | None,
+    until_decided: bool,
+    margin: float | None,
+    seed: int | None,
+    outputs: Outputs,
+    terms: Terms,
+) -> None:
+    """Play one match between two agents.
+
+    An AGENT is a module (mybot), a path (bots/alice.py) or a URL. Text after a space is passed to
+    it as its argstring.
+    """
+    if margin and not until_decided:
+        raise UsageError("--margin is for --until-decided. Add that, or leave --margin out.")
+    outputs.refuse_clash()
+    settings = Settings(
+        "battle",
+        terms,
+        games or (MOST_GAMES_TO_DECIDE if until_decided else GAMES),
+        new_seed() if seed is None else seed,
+        (margin / 100 if margin else DEFAULT_MARGIN) if until_decided else None,
+    )
+    sources = locate(p1), locate(p2)
+    warn_if_unconfined(sources, terms)
+    with outputs.store(settings, seed_given=seed is not None) as store:
+        run = Battle(sources, store.settings if store else settings, store)
+        try:
+            with stdout_kept_clean(wanted=outputs.as_json):
+                was_played = _follow(run, outputs)
+            if not was_played:
+                notify(f"{outputs.save} holds this match already, so it was not played again.")
+        except KeyboardInterrupt:
+            notify("Interrupted.")
+            raise
+        finally:
+            _show(run, outputs.as_json)
+
+
+def _follow(run: Battle, outputs: Outputs) -> bool:
+    """Plays the battle in view of the user. Returns whether there was anything to play."""
+    was_played = False
+    progress = Progress(wanted=not (outputs.vis or run.settings.terms.debug))
+
+    def names() -> tuple[str, str]:
+        return side_labels(run.tally) if run.tally else run.specs
+
+    def state() -> tuple[float, str]:
+        first, second = names()
+        score = f"{first} {tally.sides[0].wins:,} : {tally.sides[1].wins:,} {second}"
+        return tally.games / run.settings.games, score
+
+    def pass_on_output() -> None:
+        if lines := run.printout.take():
+            shown = names()
+            progress.write(f"[{shown[side]}] {line}" for side, line in lines)
+
+    try:
+        with outputs.watcher(run.settings) as watch, closing(run.play()) as games:
+            for tally, record in games:
+                was_played = True
+                pass_on_output()
+                progress.show(state)
+                if watch:
+                    watch(tally, record)
+    finally:
+        pass_on_output()
+        progress.close()
+    return was_played
+
+
+def _show(run: Battle, as_json: bool) -> None:
+    if run.tally and as_json:
+        print_json(match_json(run.tally, run.settings.seed))
+    elif run.tally:
+        print_lines(battle_lines(run.tally, run.settings))

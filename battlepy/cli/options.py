@@ -1,0 +1,129 @@
+"""Options that mean the same in every command that has them."""
+
+import os
+from collections.abc import Callable
+from functools import reduce, wraps
+from typing import Any
+
+import click
+
+from battlepy.agents.files import is_results
+from battlepy.contest.match import MAX_GAMES
+from battlepy.game.rules import (
+    DEFAULT_RULES,
+    MAX_CLOCK,
+    MIN_CLOCK,
+    Rules,
+    format_fleet,
+    parse_board,
+    parse_fleet,
+)
+from battlepy.seats import terms as limits
+from battlepy.seats.terms import Terms
+
+type Function = Callable[..., None]
+type Decorator = Callable[[Function], Function]
+
+
+def together(*decorators: Decorator) -> Decorator:
+    return lambda function: reduce(lambda f, decorate: decorate(f), reversed(decorators), function)
+
+
+class Number(click.FloatRange):
+    """Unlike its base, it refuses `nan`."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if number != number:
+            self.fail(f"{value!r} is not a number.", param, ctx)
+        return number
+
+
+class OutputFile(click.Path):
+    """Checked before a long run, not after it. It never names a results file or an agent."""
+
+    def __init__(self) -> None:
+        super().__init__(dir_okay=False, writable=True, readable=False)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        path = os.fsdecode(super().convert(value, param, ctx))
+        folder = os.path.dirname(path) or "."
+        if not os.path.exists(path):
+            if not (
+                os.path.basename(path) and os.path.isdir(folder) and os.access(folder, os.W_OK)
+            ):
+                self.fail(f"{path!r} is not in a folder that you can write in.", param, ctx)
+        elif os.path.isfile(path) and (is_results(path) or path.lower().endswith(".py")):
+            self.fail(f"{path!r} holds results or code, which would be lost.", param, ctx)
+        return path
+
+
+def games_option(default: int | None, help: str, shown: str | bool = True) -> Decorator:
+    kind = click.IntRange(1, MAX_GAMES)
+    return click.option(
+        "--games", type=kind, default=default, metavar="N", help=help, show_default=shown
+    )
+
+
+seed_option = click.option(
+    "--seed", type=int, metavar="N", help="Repeat the run that showed this seed."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+trust_option = click.option(
+    "--trust", is_flag=True, help="Run agents with no sandbox: faster, for code that you trust."
+)
+debug_option = click.option(
+    "--debug",
+    is_flag=True,
+    help="No clock or module ban. Agents get the terminal, and the first forfeit stops the run.",
+)
+memory_option = click.option(
+    "--memory",
+    type=click.IntRange(limits.MIN_MEMORY_MIB, limits.MAX_MEMORY_MIB),
+    default=limits.DEFAULT_MEMORY_MIB,
+    metavar="MIB",
+    help="Memory for each sandboxed agent.",
+)
+clock_option = click.option(
+    "--clock",
+    type=float,
+    default=DEFAULT_RULES.clock,
+    metavar="SECONDS",
+    help="Each agent's time for one game.",
+)
+remote_clock_option = click.option(
+    "--remote-clock",
+    type=Number(MIN_CLOCK, MAX_CLOCK),
+    default=limits.DEFAULT_REMOTE_CLOCK,
+    metavar="SECONDS",
+    help="The same for an agent behind a URL, network included.",
+)
+rule_options = together(
+    clock_option,
+    remote_clock_option,
+    click.option("--board", default=DEFAULT_RULES.board, metavar="WxH", help="Up to 26x26."),
+    click.option(
+        "--fleet", default=format_fleet(DEFAULT_RULES.fleet), metavar="NAME:SIZE,...", help="Ships."
+    ),
+    click.option("--hide-ship-names", is_flag=True, help="Do not say which ship was hit."),
+)
+
+
+def with_terms(function: Function) -> Function:
+    """Put this last. It turns whichever of the options above a command has into one `terms`."""
+
+    @wraps(function)
+    def command(**options: Any) -> None:
+        rules = Rules(
+            *parse_board(options.pop("board", DEFAULT_RULES.board)),
+            parse_fleet(options.pop("fleet", format_fleet(DEFAULT_RULES.fleet))),
+            **_taken(options, "clock", "hide_ship_names"),
+        )
+        terms = Terms(rules, **_taken(options, "trust", "debug", "memory", "remote_clock"))
+        function(terms=terms, **options)
+
+    return command
+
+
+def _taken(options: dict[str, Any], *names: str) -> dict[str, Any]:
+    return {name: options.pop(name) for name in names if name in options}

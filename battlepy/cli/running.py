@@ -1,0 +1,124 @@
+"""What `battle` and `tournament` do alike: their options, their files and their watchers."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, fields
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from battlepy.agents.source import LoadError
+from battlepy.cli import options
+from battlepy.cli.command import notify, write_file
+from battlepy.contest.run import Settings
+from battlepy.contest.tally import Tally
+from battlepy.game.errors import UsageError
+from battlepy.game.record import GameRecord
+
+if TYPE_CHECKING:
+    from battlepy.contest.jobs import Watcher
+    from battlepy.contest.store.writing import Store
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """Where the user wants to see a run, and to keep it."""
+
+    as_json: bool
+    vis: bool
+    speed: float
+    save: str | None
+    report: str | None
+
+    def refuse_clash(self, *others: str | None) -> None:
+        paths = [os.path.realpath(path) for path in (self.save, self.report, *others) if path]
+        if len(set(paths)) < len(paths):
+            raise UsageError("two options name the same file. Give each a file of its own.")
+
+    @contextmanager
+    def store(self, settings: Settings, *, seed_given: bool) -> Iterator[Store | None]:
+        """The report is written from it when the run has ended well."""
+        if self.save is None and self.report is None:
+            yield None
+            return
+        from tempfile import TemporaryDirectory
+
+        from battlepy.contest.store.writing import open_store
+
+        with ExitStack() as stack:
+            path = self.save or os.path.join(stack.enter_context(TemporaryDirectory()), "run.db")
+            store = stack.enter_context(open_store(path, settings, seed_given=seed_given))
+            yield store
+            if self.report and not store.is_blank:
+                from battlepy.views.report.page import render_report
+
+                write_file(self.report, render_report(store).encode())
+                notify(f"The report is in {self.report}")
+
+    @contextmanager
+    def watcher(self, settings: Settings) -> Iterator[Watcher | None]:
+        """What has to see each game as it ends, if anything has."""
+        watchers: list[Watcher] = []
+
+        def watch(tally: Tally, record: GameRecord) -> None:
+            for watcher in watchers:
+                watcher(tally, record)
+
+        with ExitStack() as stack:
+            if self.vis:
+                from battlepy.views.live import live_view
+
+                watchers.append(stack.enter_context(live_view(settings, self.speed)))
+            if settings.terms.debug:
+                watchers.append(_stop_at_forfeit)
+            yield watch if watchers else None
+
+
+def _with_outputs(function: Callable[..., None]) -> Callable[..., None]:
+    @wraps(function)
+    def command(**given: Any) -> None:
+        outputs = Outputs(*(given.pop(field.name) for field in fields(Outputs)))
+        function(outputs=outputs, **given)
+
+    return command
+
+
+run_options = options.together(
+    options.seed_option,
+    options.trust_option,
+    options.debug_option,
+    options.json_option,
+    click.option("--vis", is_flag=True, help="Watch the games."),
+    click.option(
+        "--speed",
+        type=options.Number(0.1, 1e6),
+        default=30,
+        metavar="SHOTS",
+        help="With --vis: shots a second.",
+    ),
+    click.option(
+        "--save",
+        type=click.Path(dir_okay=False),
+        help="Keep every game in this file. The same command again plays only what is missing.",
+    ),
+    click.option("--report", type=options.OutputFile(), help="Write the results as one web page."),
+    options.memory_option,
+    options.rule_options,
+    options.with_terms,
+    _with_outputs,
+)
+
+
+class DebugStop(LoadError):
+    """The forfeit that ends a run with `--debug`. It is shown as a failure to load is."""
+
+
+def _stop_at_forfeit(tally: Tally, record: GameRecord) -> None:
+    for side, fault in record.faults:
+        raise DebugStop(
+            f"--debug stopped at game {tally.games}, where {tally.sides[side].name} failed "
+            f"({fault.reason}): {fault.message}",
+            fault.traceback,
+        )

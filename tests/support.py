@@ -1,0 +1,141 @@
+"""Running the real commands, in real processes."""
+
+import fcntl
+import json
+import os
+import pty
+import select
+import signal
+import subprocess
+import sys
+import termios
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from textwrap import dedent, indent
+
+ROOT = Path(__file__).parent.parent
+BATTLEPY = [sys.executable, "-m", "battlepy"]
+PATIENCE = 120
+"""Seconds. It only keeps a broken test from hanging; no test measures speed."""
+
+SWEEPER = """\
+from battlePy.player import Player
+
+
+class Sweeper(Player):
+    def newGame(self):
+        self.cells = [(x, y) for x in range(self.boardWidth) for y in range(self.boardHeight)]
+
+    def placeShips(self):
+        self.placeShipsRandomly()
+
+    def fireShot(self):
+        return self.cells.pop()
+
+
+"""
+
+
+def agent_source(methods="pass", top=""):
+    """An agent that plays properly, but for the methods given."""
+    body = indent(dedent(methods).strip("\n"), "    ")
+    return f"{dedent(top)}\n{SWEEPER}class Agent(Sweeper):\n{body}\n"
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (outcome := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return outcome
+
+
+class Folder(ExitStack):
+    """Whatever it started is ended when it closes."""
+
+    def __init__(self, path):
+        super().__init__()
+        self.path = path
+        self.env = os.environ | {"PYTHONPATH": str(ROOT)}
+
+    def write(self, name, text):
+        file = self.path / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(dedent(text), encoding="utf-8")
+        return name
+
+    def agent(self, name, methods="pass", top=""):
+        return self.write(name, agent_source(methods, top))
+
+    def run(self, *arguments, code=0, input=""):
+        """Runs a command, checking its exit code and that it shows no frame of ours."""
+        done = subprocess.run(
+            [*BATTLEPY, *map(str, arguments)],
+            cwd=self.path,
+            env=self.env,
+            input=input,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=PATIENCE,
+        )
+        assert done.returncode == code, done.stdout + done.stderr
+        assert f'File "{ROOT}/battlepy' not in done.stdout + done.stderr
+        return done
+
+    def json(self, *arguments):
+        return json.loads(self.run(*arguments, "--json").stdout)
+
+    def start(self, *arguments, command=BATTLEPY, **options):
+        """In a process group of its own, as a shell starts it."""
+        usual = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        usual |= {"cwd": self.path, "env": self.env, "encoding": "utf-8", "start_new_session": True}
+        usual |= {"preexec_fn": _allow_ctrl_c}
+        process = self.enter_context(
+            subprocess.Popen([*command, *map(str, arguments)], **usual | options)
+        )
+        self.callback(process.kill)
+        return process
+
+    def terminal(self, *arguments, columns=100, rows=40):
+        ours, theirs = pty.openpty()
+        self.callback(os.close, ours)
+        termios.tcsetwinsize(ours, (rows, columns))
+        process = self.start(
+            *arguments,
+            **dict.fromkeys(["stdin", "stdout", "stderr"], theirs),
+            env=self.env | {"TERM": "xterm-256color", "COLUMNS": "", "LINES": "", "NO_COLOR": ""},
+            preexec_fn=lambda: (_allow_ctrl_c(), fcntl.ioctl(0, termios.TIOCSCTTY, 0)),
+        )
+        os.close(theirs)
+        return Terminal(process, ours)
+
+
+def _allow_ctrl_c():
+    """A test run in the background would pass on that it ignores the signal."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+class Terminal:
+    """A command on a pseudo-terminal. `shown` is all that it has written, escapes included."""
+
+    def __init__(self, process, descriptor):
+        self.process, self.descriptor = process, descriptor
+        self._bytes = b""
+
+    @property
+    def shown(self):
+        with suppress(OSError):
+            while select.select([self.descriptor], [], [], 0)[0]:
+                self._bytes += os.read(self.descriptor, 2**16)
+        return self._bytes.decode(errors="replace")
+
+    def type(self, keys):
+        os.write(self.descriptor, keys.encode())
+
+    def wait_for(self, text, times=1):
+        wait_until(lambda: self.shown.count(text) >= times)
+
+    def exit_code(self):
+        wait_until(lambda: self.shown is not None and self.process.poll() is not None)
+        return self.process.returncode
