@@ -1,0 +1,1 @@
+"""What BattlePy serves over HTTP."""
