@@ -1,9 +1,13 @@
 """95% intervals."""
 
-from math import sqrt
+from bisect import bisect
+from collections import Counter
+from itertools import accumulate
+from math import ceil, floor, sqrt
 from typing import NamedTuple
 
 Z95 = 1.959963984540054
+_EXACT_T95 = {1: 12.706205, 2: 4.302653, 3: 3.182446, 4: 2.776445}
 
 
 class Estimate(NamedTuple):
@@ -20,3 +24,46 @@ def wilson(wins: int, games: int) -> Estimate:
     centre = (rate + spread / 2) / (1 + spread)
     reach = sqrt(spread * (rate * (1 - rate) + spread / 4)) / (1 + spread)
     return Estimate(rate, centre - reach if wins else 0.0, centre + reach if wins < games else 1.0)
+
+
+def t95(freedom: int) -> float:
+    """Student's t for 95%. Beyond the table, the Cornish-Fisher series is right to 0.001."""
+    if freedom in _EXACT_T95:
+        return _EXACT_T95[freedom]
+    z = Z95
+    terms = (
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return z + sum(term / pow(freedom, power) for power, term in enumerate(terms, 1))
+
+
+class Mean(NamedTuple):
+    """Each is `None` where there are too few values: a mean needs one, and an interval two."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+def mean_of(counts: Counter[int], least: float, most: float) -> Mean:
+    """The mean of counted values, which cannot lie outside `least` to `most`."""
+    if not (size := counts.total()):
+        return Mean()
+    mean = sum(value * count for value, count in counts.items()) / size
+    if size == 1:
+        return Mean(mean)
+    squares = sum((value - mean) ** 2 * count for value, count in counts.items())
+    reach = t95(size - 1) * sqrt(squares / (size - 1) / size)
+    return Mean(mean, max(mean - reach, least), min(mean + reach, most))
+
+
+def quantile(counts: Counter[int], share: float) -> float:
+    """Interpolates between neighbours, so a share of 0.5 gives the usual median."""
+    values = sorted(counts)
+    ends = list(accumulate(counts[value] for value in values))
+    place = share * (ends[-1] - 1)
+    below, above = (values[bisect(ends, rank)] for rank in (floor(place), ceil(place)))
+    return below + (above - below) * (place % 1)

@@ -1,13 +1,15 @@
 """Seats with no agent in them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import cycle
+from itertools import cycle, filterfalse
 from typing import NoReturn
 
 from battlepy.game.berths import Cell
 from battlepy.game.grid import Grid
 from battlepy.game.record import Fault
-from battlepy.game.seat import FaultError, Report
+from battlepy.game.seat import FaultError, Report, Seat
+
+OFF_BOARD = (-1, -1)
 
 
 class ScriptedSeat:
@@ -43,6 +45,29 @@ class AbsentSeat(ScriptedSeat):
         super().__init__(name, forfeit)
 
 
-def harmless_shots(grid: Grid) -> list[Cell]:
-    """Shots that can never win, and that an agent which expects shots on the board can take."""
-    return [(0, 0) if sum(grid.rules.sizes) > 1 else (-1, -1)]
+class OpenHandedSeat:
+    """Passes every call on to a seat, and shows its fleet, so that a script can aim or spare it."""
+
+    def __init__(self, seat: Seat) -> None:
+        self.fleet = Grid()
+        """That of the game in hand."""
+        self.turn, self.tell = seat.turn, seat.tell
+        self._seat = seat
+
+    @property
+    def seconds(self) -> float:
+        return self._seat.seconds
+
+    def start(self) -> Grid:
+        self.fleet = self._seat.start()
+        return self.fleet
+
+
+def sparing_shots(target: OpenHandedSeat) -> Iterator[Cell]:
+    """Shots that never win, and stay fresh while they can: the water, then all ship cells but one.
+
+    It looks at the fleet only when the first shot is asked for, and both sides have placed.
+    """
+    occupied = target.fleet.occupants()
+    cells = [*filterfalse(occupied.__contains__, target.fleet.rules.cells), *occupied]
+    yield from cells[:-1] or [OFF_BOARD]

@@ -1,0 +1,77 @@
+"""`battlepy score`."""
+
+from contextlib import closing
+
+import click
+
+from battlepy.agents.locate import locate
+from battlepy.cli import options
+from battlepy.cli.command import (
+    Command,
+    notify,
+    print_json,
+    print_lines,
+    stdout_kept_clean,
+    warn_if_unconfined,
+)
+from battlepy.contest.match import new_seed
+from battlepy.contest.score import GAMES, Scoring
+from battlepy.seats.terms import Terms
+from battlepy.views.progress import Progress
+from battlepy.views.score_result import score_json, score_labels, score_lines
+from battlepy.views.wording import counted
+
+
+@click.command(cls=Command)
+@click.argument("agents", nargs=-1, required=True, metavar="AGENT...")
+@options.games_option(GAMES, "Fleets to sink.")
+@options.seed_option
+@options.trust_option
+@options.json_option
+@options.memory_option
+@options.rule_options
+@options.with_terms
+def score(
+    agents: tuple[str, ...], games: int, seed: int | None, as_json: bool, terms: Terms
+) -> None:
+    """Count the shots that agents need to sink a fleet.
+
+    Every AGENT fires at the same random fleets, and nothing sinks its own. Fewer shots are better.
+    """
+    sources = list(map(locate, agents))
+    warn_if_unconfined(sources, terms)
+    scoring = Scoring(sources, terms, games, new_seed() if seed is None else seed)
+    try:
+        with stdout_kept_clean(wanted=as_json):
+            _follow(scoring, games)
+    except KeyboardInterrupt:
+        notify("Interrupted.")
+        _show(scoring, as_json)
+        raise
+    _show(scoring, as_json)
+
+
+def _follow(scoring: Scoring, games: int) -> None:
+    progress = Progress()
+
+    def pass_on_output() -> None:
+        for number, score in enumerate(scoring.scores):
+            if lines := score.printout.take():
+                label = score_labels(scoring)[number]
+                progress.write(f"[{label}] {line}" for _, line in lines)
+
+    try:
+        with closing(scoring.play()) as fleets:
+            for _ in fleets:
+                pass_on_output()
+                progress.show(lambda: (scoring.games / games, counted(scoring.games, "fleet")))
+    finally:
+        pass_on_output()
+        progress.close()
+
+
+def _show(scoring: Scoring, as_json: bool) -> None:
+    if as_json:
+        print_json(score_json(scoring))
+    else:
+        print_lines(score_lines(scoring))
