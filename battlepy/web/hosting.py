@@ -3,7 +3,6 @@
 import errno
 import socket
 from collections.abc import Callable
-from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 import uvicorn
@@ -12,6 +11,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from battlepy.game.errors import BattlePyError
+from battlepy.seats.system.loopback import is_loopback
 
 LOOPBACK = "127.0.0.1"
 KEEP_ALIVE_SECONDS = 600
@@ -26,7 +26,7 @@ def host_app(app: ASGIApp, host: str, port: int, on_listening: Callable[[str], N
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         config = uvicorn.Config(
-            _OwnPagesOnly(app, host if _is_loopback(address) else None),
+            _OwnPagesOnly(app, host if is_loopback(address) else None),
             ws="none",
             log_level="error",
             access_log=False,
@@ -56,13 +56,6 @@ def _why_not(host: str, port: int, cause: int | None) -> str:
     if cause == errno.EACCES:
         return f"port {port} needs special rights. Choose one above 1023 with --port."
     return f"{host!r} is no address of this machine. Give --host one that is, such as {LOOPBACK}."
-
-
-def _is_loopback(name: str) -> bool:
-    try:
-        return ip_address(name).is_loopback
-    except ValueError:
-        return name == "localhost"
 
 
 class _OwnPagesOnly:
@@ -95,4 +88,4 @@ class _OwnPagesOnly:
             name = urlsplit(f"//{host}").hostname or ""
         except ValueError:
             return False
-        return name == str(self._loopback_name).lower() or _is_loopback(name)
+        return name == str(self._loopback_name).lower() or is_loopback(name)

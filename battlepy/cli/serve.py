@@ -1,0 +1,74 @@
+"""`battlepy serve`."""
+
+from contextlib import closing
+from dataclasses import replace
+
+import click
+
+from battlepy.agents.locate import locate
+from battlepy.agents.source import RemoteSource
+from battlepy.cli import options
+from battlepy.cli.command import Command, notify, print_lines, warn_if_unconfined
+from battlepy.contest.match import new_seed
+from battlepy.game.errors import UsageError
+from battlepy.game.text import plain
+from battlepy.seats.terms import Terms
+from battlepy.views.wording import counted, hint_lines
+
+
+@click.command(cls=Command)
+@click.argument("agent")
+@click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="0.0.0.0 lets others in.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="0 is any free one."
+)
+@click.option(
+    "--max-games",
+    type=click.IntRange(1, 1000),
+    default=64,
+    metavar="N",
+    help="Games open at once. Each has a process.",
+)
+@click.option(
+    "--expire",
+    type=options.Number(0.1, 86_400),
+    default=600,
+    metavar="SECONDS",
+    help="End a game that gets no request for this long.",
+)
+@options.clock_option
+@options.memory_option
+@options.seed_option
+@options.with_terms
+def serve(
+    agent: str, host: str, port: int, max_games: int, expire: float, seed: int | None, terms: Terms
+) -> None:
+    """Offer a Python agent over the REST Games protocol.
+
+    AGENT is a module (mybot) or a path (bots/alice.py). It runs in the sandbox, until Ctrl-C.
+    """
+    from battlepy.web.hosting import host_app
+    from battlepy.web.rest.app import rest_app
+    from battlepy.web.rest.lobby import Limits, Lobby
+
+    source = locate(agent)
+    if isinstance(source, RemoteSource):
+        raise UsageError("a URL is served already. Give a Python agent, such as samples.density.")
+    # A sample gets a process too: in the server's own, other games would run down its clock.
+    source = replace(source, bundled=False)
+    warn_if_unconfined([source], terms)
+    seed = new_seed() if seed is None else seed
+    with closing(Lobby(source, terms, seed, Limits(max_games, expire), notify)) as lobby:
+        seat = lobby.load()
+        for hint in hint_lines(seat.name, seat.hints):
+            click.echo(hint, err=True)
+
+        def announce(url: str) -> None:
+            print_lines([f"Serving {plain(seat.name)} at {url}"])
+            notify(f"Try `battlepy battle --p1 {url} --games 10`. Ctrl-C stops the server.")
+
+        try:
+            host_app(rest_app(lobby), host, port, announce)
+        except KeyboardInterrupt:
+            notify(f"Stopped after {counted(lobby.games_started, 'game')}, with --seed {seed}")
+            raise

@@ -1,0 +1,1 @@
+"""A Python agent as a REST Games player."""
