@@ -1,6 +1,6 @@
 """Seats with no agent in them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import cycle, filterfalse
 from typing import NoReturn
 
@@ -63,11 +63,12 @@ class OpenHandedSeat:
         return self.fleet
 
 
-def sparing_shots(target: OpenHandedSeat) -> Iterator[Cell]:
+def sparing_shots(target: OpenHandedSeat, opening: Sequence[Cell] = ()) -> Iterator[Cell]:
     """Shots that never win, and stay fresh while they can: the water, then all ship cells but one.
 
-    It looks at the fleet only when the first shot is asked for, and both sides have placed.
+    They follow `opening`. The fleet is read only at the first shot, when both sides have placed.
     """
     occupied = target.fleet.occupants()
     cells = [*filterfalse(occupied.__contains__, target.fleet.rules.cells), *occupied]
-    yield from cells[:-1] or [OFF_BOARD]
+    yield from opening
+    yield from [cell for cell in cells if cell not in opening][:-1] or [OFF_BOARD]

@@ -1,0 +1,95 @@
+"""`battlepy check`."""
+
+from contextlib import closing
+
+import click
+
+from battlepy.agents.locate import locate
+from battlepy.cli import options
+from battlepy.cli.command import (
+    FAILED,
+    Command,
+    notify,
+    print_json,
+    print_lines,
+    stdout_kept_clean,
+    warn_if_unconfined,
+)
+from battlepy.contest.check.opponents import OPPONENTS
+from battlepy.contest.check.run import GAMES, Check
+from battlepy.contest.match import new_seed
+from battlepy.seats.terms import Terms
+from battlepy.views.check_result import check_json, check_lines
+from battlepy.views.progress import Progress
+from battlepy.views.wording import counted
+
+
+@click.command(cls=Command)
+@click.argument("agent")
+@click.option(
+    "--opponent",
+    "opponents",
+    type=click.Choice(OPPONENTS, case_sensitive=False),
+    multiple=True,
+    help="Play only this opponent. It can be given several times.",
+)
+@options.games_option(None, "Games against each opponent.", f"{GAMES}; fewer for a slow agent")
+@options.seed_option
+@options.debug_option
+@options.json_option
+@options.memory_option
+@options.rule_options
+@options.with_terms
+def check(
+    agent: str,
+    opponents: tuple[str, ...],
+    games: int | None,
+    seed: int | None,
+    as_json: bool,
+    terms: Terms,
+) -> None:
+    """Find what would lose an agent games in a contest.
+
+    AGENT plays in the sandbox against opponents that are awkward but legal. The exit code is 1 if
+    it has a fault. Advice does not change the exit code.
+    """
+    source = locate(agent)
+    warn_if_unconfined([source], terms)
+    kinds = [kind for name, kind in OPPONENTS.items() if name in opponents or not opponents]
+    run = Check(source, terms, new_seed() if seed is None else seed, kinds, games)
+    try:
+        with stdout_kept_clean(wanted=as_json):
+            _follow(run)
+    except KeyboardInterrupt:
+        notify("Interrupted.")
+        raise
+    finally:
+        if run.games and as_json:
+            print_json(check_json(run))
+        elif run.games:
+            print_lines(check_lines(run))
+    if run.findings:
+        click.get_current_context().exit(FAILED)
+
+
+def _follow(run: Check) -> None:
+    progress = Progress(wanted=not run.terms.debug)
+
+    def pass_on_output() -> None:
+        if lines := run.printout.take():
+            progress.write(f"[{run.name}] {line}" for _, line in lines)
+
+    def state() -> tuple[float, str]:
+        return (
+            run.share_done,
+            f"{counted(run.games, 'game')}, {counted(len(run.findings), 'fault')}",
+        )
+
+    try:
+        with closing(run.play()) as games:
+            for _ in games:
+                pass_on_output()
+                progress.show(state)
+    finally:
+        pass_on_output()
+        progress.close()

@@ -1,0 +1,1 @@
+"""Trying an agent against awkward but legal opponents."""

@@ -1,0 +1,171 @@
+"""Helpers for an agent's own tests. See docs/authoring.md.
+
+The agent runs in this process, and what it raises reaches the test with its own traceback.
+"""
+
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+
+from battlepy.agents.blame import is_engine_file
+from battlepy.agents.source import LoadError, RemoteSource
+from battlepy.contest.api import Agent, source_of
+from battlepy.contest.check.advice import wasted_shots
+from battlepy.contest.match import derive_seed
+from battlepy.contest.position import Hits, as_cell, told_shots
+from battlepy.game.berths import Cell
+from battlepy.game.errors import UsageError
+from battlepy.game.grid import WATER, Grid
+from battlepy.game.referee import Referee
+from battlepy.game.rules import DEFAULT_RULES, Rules
+from battlepy.game.seat import FaultError, Report
+from battlepy.seats.local import LocalSeat
+from battlepy.seats.scripted import OpenHandedSeat, ScriptedSeat, sparing_shots
+from battlepy.seats.terms import Terms
+from battlepy.seats.trusted import trusted_seat
+
+__all__ = ["ForfeitError", "Game", "next_shot", "play_against"]
+__tracebackhide__ = True
+
+
+class ForfeitError(AssertionError):
+    """The agent would have forfeited, though not by an ordinary exception of its own."""
+
+
+@dataclass(frozen=True)
+class Game:
+    """The agent's side of one game."""
+
+    won: bool
+    shots: list[Cell]
+    """In order."""
+    wasted: list[Cell]
+    """Those of its shots that were repeats, or off the board."""
+    fleet: Grid
+    """Where it placed its own ships."""
+
+
+def next_shot(
+    agent: Agent,
+    *,
+    hits: Hits = (),
+    misses: Iterable[Cell] = (),
+    seed: int = 0,
+    rules: Rules = DEFAULT_RULES,
+    debug: bool = False,
+) -> Cell:
+    """Starts a game, tells the agent that it had these misses and hits, and asks for its shot.
+
+    `hits` is a list of cells on the longest ship, or a dict from ships' names to such lists.
+    A ship whose every cell is listed has sunk.
+    """
+    position = told_shots(hits, misses, rules)
+
+    def ask(seat: LocalSeat) -> Cell:
+        seat.start()
+        for cell, report in position.items():
+            seat._shot = cell
+            seat.tell(report, None, None)
+        # Many agents strike a cell off only as they choose it, so each gets the chance to.
+        while (shot := seat.turn(None, None)) in position:
+            del position[shot]
+        seat.tell(None, None, None)
+        return shot
+
+    return _with_seat(agent, Terms(rules, trust=True, debug=debug), seed, ask)
+
+
+def play_against(
+    agent: Agent,
+    grid: Grid | str | None = None,
+    *,
+    incoming: Iterable[Cell] = (),
+    seed: int = 0,
+    rules: Rules | None = None,
+    debug: bool = False,
+) -> Game:
+    """Plays one game, in which the agent fires first at `grid`, or else at a random fleet.
+
+    As text, a grid has its top row first, `.` for water, and each ship's number from 1.
+    The opponent fires `incoming`, and then spares one cell of the agent's fleet.
+    """
+    target = _as_grid(grid, rules, seed)
+    first_shots = list(map(as_cell, incoming))
+
+    def play(seat: LocalSeat) -> Game:
+        witness = _Witness(seat)
+        shooter = OpenHandedSeat(witness)
+        shots = sparing_shots(shooter, first_shots)
+        opponent = ScriptedSeat("opponent", lambda: (target, shots))
+        record = Referee(target.rules, (shooter, opponent)).play(0)
+        if witness.errors:
+            raise witness.errors[0]
+        own = list(record.shots_by(0))
+        return Game(record.winner == 0, own, list(wasted_shots(own, target.rules)), shooter.fleet)
+
+    return _with_seat(agent, Terms(target.rules, trust=True, debug=debug), seed, play)
+
+
+def _as_grid(grid: Grid | str | None, rules: Rules | None, seed: int) -> Grid:
+    if grid is None:
+        return Grid.random(Random(derive_seed(seed, "test fleet")), rules or DEFAULT_RULES)
+    if isinstance(grid, str):
+        return Grid.from_string(grid.replace(".", WATER), rules or DEFAULT_RULES)
+    # Through its text, which refuses a fleet that is not whole or that breaks the rules given.
+    return Grid.from_string(grid.to_string(), rules or grid.rules)
+
+
+def _with_seat[Answer](
+    agent: Agent, terms: Terms, seed: int, use: Callable[[LocalSeat], Answer]
+) -> Answer:
+    source = source_of(agent)
+    if isinstance(source, RemoteSource):
+        raise UsageError(f"these helpers need a class or a file. Try: battlepy check {source.spec}")
+    write = partial(print, end="", file=sys.stdout)
+    try:
+        with trusted_seat(source, terms, derive_seed(seed, "test agent"), write) as seat:
+            return use(seat)
+    except (FaultError, LoadError) as error:
+        failure = _as_the_agents_own(error)
+    # Out here, so that no error of ours is chained to it.
+    raise failure
+
+
+def _as_the_agents_own(error: FaultError | LoadError) -> Exception:
+    cause = error.__cause__
+    frames = cause.__traceback__ if cause else None
+    while frames and is_engine_file(frames.tb_frame.f_code.co_filename):
+        frames = frames.tb_next
+    if isinstance(cause, Exception) and not isinstance(cause, FaultError):
+        return cause.with_traceback(frames)
+    if isinstance(error, LoadError):
+        return LoadError(str(error), error.traceback).with_traceback(frames)
+    return ForfeitError(f"{error.fault.reason}: {error.fault.message}").with_traceback(frames)
+
+
+class _Witness:
+    """A seat that keeps the errors themselves, of which the referee keeps only the text."""
+
+    seconds = 0.0
+
+    def __init__(self, seat: LocalSeat) -> None:
+        self.errors: list[FaultError] = []
+        self._seat = seat
+
+    def start(self) -> Grid:
+        return self._call(self._seat.start)
+
+    def turn(self, report: Report | None, incoming: Cell | None) -> Cell:
+        return self._call(lambda: self._seat.turn(report, incoming))
+
+    def tell(self, report: Report | None, incoming: Cell | None, won: bool | None) -> None:
+        self._call(lambda: self._seat.tell(report, incoming, won))
+
+    def _call[Answer](self, step: Callable[[], Answer]) -> Answer:
+        try:
+            return step()
+        except FaultError as error:
+            self.errors.append(error)
+            raise
