@@ -88,26 +88,36 @@ class LocalSeat:
             self._namespace.publish()
         return self._call(self._place_fleet)
 
-    def turn(self, report: Report | None, incoming: Cell | None) -> Cell:
-        # `_call`, written out: this runs for every shot, and the extra call would add a fifth.
-        clock = self._clock
+    def turn(self, report: Report | None, incoming: Cell | None, fire: bool = True) -> Cell:
+        # This runs for every shot, so it does `_call`'s work itself and serves `tell` as well:
+        # each call that it saves is a tenth of a turn.
+        clock, agent = self._clock, self._agent
         clock.balance -= perf_counter()
         try:
-            self._pass_on(report, incoming)
-            answer = self._agent.fireShot()
-            try:
-                shot = self._cells[answer]
-            except KeyError, TypeError:
-                shot = as_shot(answer)
-            self._shot = shot
-            return shot
+            if report is MISSED:
+                agent.shotMissed(self._shot)
+            elif report is not None:
+                agent.shotHit(self._shot, report.name)
+                if report.result is Result.SUNK:
+                    agent.shipSunk(report.name)
+            if incoming is not None:
+                if incoming in self._hit_sets:
+                    self._hit_sets[incoming].add(incoming)
+                agent.opponentShot(incoming)
+            if fire:
+                answer = agent.fireShot()
+                try:
+                    self._shot = self._cells[answer]
+                except KeyError, TypeError:
+                    self._shot = as_shot(answer)
         except BaseException as error:
             raise self._forfeit(error) from error
         finally:
             clock.balance += perf_counter()
+        return self._shot
 
     def tell(self, report: Report | None, incoming: Cell | None, won: bool | None) -> None:
-        self._call(self._pass_on, report, incoming)
+        self.turn(report, incoming, False)
         self._audit()
         if won is not None:
             try:
@@ -127,19 +137,6 @@ class LocalSeat:
             raise self._forfeit(error) from error
         finally:
             self._clock.balance += perf_counter()
-
-    def _pass_on(self, report: Report | None, incoming: Cell | None) -> None:
-        agent = self._agent
-        if report is MISSED:
-            agent.shotMissed(self._shot)
-        elif report is not None:
-            agent.shotHit(self._shot, report.name)
-            if report.result is Result.SUNK:
-                agent.shipSunk(report.name)
-        if incoming is not None:
-            if incoming in self._hit_sets:
-                self._hit_sets[incoming].add(incoming)
-            agent.opponentShot(incoming)
 
     def _give_verdict(self, won: bool) -> None:
         if self._namespace:

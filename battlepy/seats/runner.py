@@ -67,7 +67,6 @@ def run(requests: int, replies: int, confine: Callable[[Setup], None]) -> None:
         stream.room = terms.output_limit
         sys.stdout = sys.stderr = stream
     clock = Clock(enforced=False)
-    clock.follow(os.getpid())
     # The engine's clock decides. This one only shields a fresh game from a signal that came late.
     stop_on_signal(lambda: clock.time_left() < clock.allowance / 2)
     confine(setup)
@@ -105,7 +104,9 @@ class _Runner:
         turns, turn, shot_bytes = self._turns, self._seat.turn, self._wire.shot_bytes
         while request := read(requests, size):
             if news := turns.get(request):
-                write(replies, shot_bytes[turn(news[0], news[1])])
+                report, incoming = news
+                shot = turn(report, incoming)
+                write(replies, shot_bytes.get(shot) or wire.write_shot(shot))
             else:
                 write(replies, self._answer(request))
 
@@ -116,7 +117,7 @@ class _Runner:
         if request.startswith(wire.TURN):
             if len(self._turns) < _REMEMBERED_REQUESTS:
                 self._turns[request] = news
-            return self._wire.shot_bytes[self._seat.turn(*news)]
+            return wire.write_shot(self._seat.turn(*news))
         self._seat.tell(*news, self._verdicts[request[:1]])
         return wire.DONE
 

@@ -97,7 +97,10 @@ class SandboxedSeat:
     def turn(self, report: Report | None, incoming: Cell | None) -> Cell:
         # One write and one blocking read. The watchdog ends a read that would never return.
         tables, clock = self._wire, self._clock
-        request = tables.turn_bytes[report] + tables.cell_bytes[incoming]
+        try:
+            request = tables.turn_bytes[report] + tables.cell_bytes[incoming]
+        except KeyError:
+            request = tables.turn_bytes[report] + wire.write_cell(incoming)
         clock.balance -= perf_counter()
         try:
             write(self._requests, request)
@@ -110,7 +113,7 @@ class SandboxedSeat:
     def tell(self, report: Report | None, incoming: Cell | None, won: bool | None) -> None:
         if self._process:
             self._clock.check()
-            news = self._wire.report_bytes[report] + self._wire.cell_bytes[incoming]
+            news = self._wire.report_bytes[report] + wire.write_cell(incoming)
             try:
                 self._ask(wire.VERDICTS[won] + news, type(None))
             except FaultError as error:

@@ -47,20 +47,8 @@ class Failed(NamedTuple):
 type Reply = Cell | Grid | Ready | Failed | None
 
 
-class _CellBytes(dict[Cell | None, bytes]):
-    """Ready-made for the board, and worked out for the rare shot off it."""
-
-    def __init__(self, prefix: bytes, rules: Rules) -> None:
-        super().__init__({cell: prefix + _CELL.pack(*cell) for cell in rules.cells})
-        self[None] = prefix
-        self._prefix = prefix
-
-    def __missing__(self, cell: Cell) -> bytes:
-        return self._prefix + _CELL.pack(*cell)
-
-
 class Wire:
-    """Tables for one set of rules, so that a turn's coding is a few dict look-ups."""
+    """Tables for one set of rules, so that coding a turn on the board is a few look-ups."""
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
@@ -74,9 +62,9 @@ class Wire:
             for report in (*self._reports, *hits)
         }
         self.turn_bytes = {report: TURN + code for report, code in self.report_bytes.items()}
-        self.cell_bytes = _CellBytes(b"", rules)
-        self.shot_bytes = _CellBytes(SHOT, rules)
-        self.shots = {self.shot_bytes[cell]: cell for cell in rules.cells}
+        self.cell_bytes = {cell: write_cell(cell) for cell in (None, *rules.cells)}
+        self.shot_bytes = {cell: write_shot(cell) for cell in rules.cells}
+        self.shots = {code: cell for cell, code in self.shot_bytes.items()}
 
     def read_news(self, request: bytes) -> tuple[Report | None, Cell | None]:
         return self._reports[request[1]], _CELL.unpack(request[2:]) if request[2:] else None
@@ -103,6 +91,14 @@ class Wire:
 
 
 wire_for = lru_cache(maxsize=8)(Wire)
+
+
+def write_cell(cell: Cell | None) -> bytes:
+    return _CELL.pack(*cell) if cell else b""
+
+
+def write_shot(shot: Cell) -> bytes:
+    return SHOT + write_cell(shot)
 
 
 def sized(content: bytes) -> bytes:

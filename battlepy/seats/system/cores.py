@@ -26,10 +26,19 @@ def one_core() -> Iterator[None]:
                 claim.bind(f"\0battlepy-core-{core}")
                 os.sched_setaffinity(0, {core})
                 break
+        change_policy(os.SCHED_OTHER, os.SCHED_BATCH)
         try:
             yield
         finally:
+            change_policy(os.SCHED_BATCH, os.SCHED_OTHER)
             os.sched_setaffinity(0, allowed)
+
+
+def change_policy(old: int, new: int) -> None:
+    """A batch referee does not cut in on an agent that has answered, which saves a switch."""
+    with suppress(OSError):
+        if os.sched_getscheduler(0) == old:
+            os.sched_setscheduler(0, new, os.sched_param(0))
 
 
 def _current_core() -> int | None:

@@ -20,6 +20,7 @@ from typing import NamedTuple, NoReturn
 from battlepy.game.rules import DEFAULT_RULES
 from battlepy.seats import runner, wire
 from battlepy.seats.system.confine import Confiner, die_with_parent
+from battlepy.seats.system.cores import change_policy
 from battlepy.seats.system.forked import CONFINED, STACK_SIGNAL
 from battlepy.seats.system.scratch import SCRATCH_PREFIX
 
@@ -43,6 +44,7 @@ class Child(NamedTuple):
 
 def main(temporary_folder: str) -> NoReturn:
     engine = socket.socket(fileno=0)
+    change_policy(os.SCHED_BATCH, os.SCHED_OTHER)
     confiner = Confiner()
     for module in _PRELOADED:
         import_module(module)
