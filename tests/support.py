@@ -14,6 +14,8 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from textwrap import dedent, indent
 
+import psutil
+
 ROOT = Path(__file__).parent.parent
 BATTLEPY = [sys.executable, "-m", "battlepy"]
 PATIENCE = 120
@@ -49,6 +51,19 @@ def wait_until(condition):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
     return outcome
+
+
+def without_times(result):
+    """A command's JSON without the one figure that differs from run to run."""
+    if isinstance(result, dict):
+        return {key: without_times(v) for key, v in result.items() if key != "ms_per_game"}
+    return list(map(without_times, result)) if isinstance(result, list) else result
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 class Folder(ExitStack):
