@@ -1,0 +1,119 @@
+"""This engine against the original: `python -m benchmarks.speed --peer DIR [PART]...`."""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+from benchmarks.timing import AGENTS, ROOT, battlepy, measure, side_by_side
+
+MIXED_MS = (0.2, 0.35, 0.6, 1, 2, 3.5, 6, 10)
+
+
+def on_original(peer, games, *agents):
+    driver = ROOT / "benchmarks" / "on_original.py"
+    return [sys.executable, str(driver), str(peer), str(games), *agents]
+
+
+def battle(p1, p2, games, *options):
+    return battlepy("battle", "--p1", p1, "--p2", p2, "--games", games, *options)
+
+
+def show(title, theirs, ours, target):
+    print(f"{title:<52}{theirs:8.3f} s{ours:8.3f} s{theirs / ours:7.2f}x  (target {target})")
+
+
+def trusted(peer, rounds):
+    commands = (
+        on_original(peer, 20_000, "sweep", "sweep"),
+        battle("sweep", "sweep", 20_000, "--trust"),
+    )
+    show("Trusted, near-free agents, 20,000 games", *side_by_side(*commands, rounds=rounds), "6x")
+
+
+def one_game(peer, rounds):
+    theirs, *ours = side_by_side(
+        on_original(peer, 1, "sweep", "sweep"),
+        battle("sweep", "sweep", 1, "--trust"),
+        battle("sweep", "samples.random_player", 1),
+        rounds=7 * rounds,
+    )
+    show("One game, trusted", theirs, ours[0], "0.33x")
+    show("One game, sandboxed", theirs, ours[1], "none")
+
+
+def sandboxed(peer, rounds):
+    commands = (
+        on_original(peer, 5000, "light", "anywhere"),
+        battle("light", "samples.random_player", 5000),
+        on_original(peer, 5000, "light", "light"),
+        battle("light", "light", 5000),
+    )
+    times = side_by_side(*commands, rounds=rounds)
+    show("Sandboxed agent against a sample, 5,000 games", *times[:2], "2x")
+    show("Two sandboxed agents, 5,000 games", *times[2:], "1x")
+
+
+def round_robin(peer, rounds):
+    result = json.loads(measure(battle("busy 10000", "light", 20, "--trust", "--json")).output)
+    busy, light = (player["ms_per_game"] for player in result["players"])
+    agents = [f"busy {round((ms - light) * 10_000 / (busy - light))}" for ms in MIXED_MS]
+    theirs, two, one = side_by_side(
+        on_original(peer, 300, *agents),
+        *(battlepy("tournament", *agents, "--games", 300, "--jobs", jobs) for jobs in (2, 1)),
+        rounds=rounds,
+    )
+    show("8 sandboxed agents, 300 games a match, two jobs", theirs, two, "1.8x")
+    show("The same: one job against two", one, two, "1.8x")
+
+
+def memory(peer, rounds):
+    for games in (10_000, 100_000):
+        peak = measure(battle("sweep", "sweep", games, "--trust")).peak_mib
+        print(f"Peak memory, battle of {games:,} games: {peak:.1f} MiB")
+
+
+def crowd(peer, rounds):
+    with tempfile.TemporaryDirectory() as folder:
+        for number in range(100):
+            (AGENTS / "light.py").copy(Path(folder, f"entry{number}.py"))
+        for games in (10, 100):
+            file = Path(folder, f"{games}.db")
+            run = measure(
+                battlepy("tournament", folder, "--games", games, "--jobs", 2, "--save", file)
+            )
+            print(
+                f"100 entrants, {games} games a match, saved: {run.seconds:.1f} s, "
+                f"{run.peak_mib:.1f} MiB, {file.stat().st_size / 4950 / games:.0f} bytes a game"
+            )
+        for games in (1, 11):
+            entries = sorted(Path(folder).glob("entry?.py"))
+            run = measure(battlepy("tournament", *entries, "--games", games, "--jobs", 1))
+            print(f"10 entrants, {games} a match, one job: {run.seconds:.2f} s")
+
+
+PARTS = {f.__name__: f for f in (trusted, one_game, sandboxed, round_robin, memory, crowd)}
+
+
+@click.command()
+@click.option(
+    "--peer",
+    required=True,
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="A checkout of kyokley/BattlePyEngine. It needs `pip install blessings`.",
+)
+@click.option("--rounds", default=3, help="The median of this many runs is shown.")
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+def main(peer, rounds, parts):
+    """Runs the same agents on both engines, as whole processes, and prints ratios."""
+    if not (peer / "src" / "battlePy" / "game.py").exists():
+        raise click.UsageError(f"{peer} has no src/battlePy/game.py.")
+    print(f"{'':<52}{'original':>10}{'ours':>10}")
+    for part in parts or PARTS:
+        PARTS[part](peer / "src", rounds)
+
+
+if __name__ == "__main__":
+    main()
