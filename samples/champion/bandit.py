@@ -1,34 +1,42 @@
-"""Choosing among policies by how they have done against this opponent: Thompson sampling."""
+"""Choosing by results: what each style or fleet has earned against this opponent."""
 
 import random
 from collections.abc import Mapping
 from math import sqrt
 
-KEEP = 0.995  # old results fade, since the opponent may adapt
-HUNCH = 4  # the number of games that a policy's starting value is worth
-DARING = 0.7
+from .learning import Average
+
+HUNCH = 20  # the number of games that a hunch is worth
+DARING = 0.6
 
 
-class Bandit[Policy]:
-    """Rewards should have mean 0 and spread 1. `hunches` gives each policy's starting value."""
+class Results[Choice]:
+    """Each choice's average over its last `memory` games, since the opponent may adapt."""
 
-    def __init__(self, hunches: Mapping[Policy, float]) -> None:
-        self.hunches = hunches
-        self.plays = dict.fromkeys(hunches, 0.0)
-        self.rewards = dict.fromkeys(hunches, 0.0)
-        self.policy = max(hunches, key=hunches.__getitem__)
+    def __init__(self, memory: int) -> None:
+        self.memory = memory
+        self.records: dict[Choice, tuple[int, float]] = {}  # games, and their mean
+        self._overall = Average([0.0, 0.0], memory=100)  # of the results, and of their squares
 
-    def choose(self) -> None:
-        self.policy = max(self.hunches, key=self._draw)
+    def add(self, choice: Choice, result: float) -> None:
+        games, mean = self.records.get(choice, (0, 0.0))
+        games = min(games + 1, self.memory)
+        self.records[choice] = games, mean + (result - mean) / games
+        self._overall.add([result, result**2])
 
-    def reward(self, value: float) -> None:
-        for policy in self.hunches:
-            self.plays[policy] *= KEEP
-            self.rewards[policy] *= KEEP
-        self.plays[self.policy] += 1
-        self.rewards[self.policy] += value
+    def merit(self, choice: Choice, hunch: float, doubt: float) -> float:
+        """Standard deviations above the usual result. The hunch counts as `doubt` games."""
+        usual, square = self._overall.values
+        games, mean = self.records.get(choice, (0, 0.0))
+        lead = (mean - usual) / sqrt(square - usual**2 + 1)
+        return (games * lead + doubt * hunch) / (games + doubt)
 
-    def _draw(self, policy: Policy) -> float:
-        games = self.plays[policy] + HUNCH
-        mean = (self.rewards[policy] + HUNCH * self.hunches[policy]) / games
-        return random.gauss(mean, DARING / sqrt(games))
+    def sample(self, hunches: Mapping[Choice, float]) -> Choice:
+        """Thompson sampling: each choice about as often as it is likely to be the best."""
+
+        def draw(choice: Choice) -> float:
+            games, _ = self.records.get(choice, (0, 0.0))
+            merit = self.merit(choice, hunches[choice], HUNCH)
+            return random.gauss(merit, DARING / sqrt(games + HUNCH))
+
+        return max(hunches, key=draw)

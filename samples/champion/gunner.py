@@ -15,7 +15,8 @@ from .stories import Outcome, Stories
 from .water import OpenWater
 
 # Large ships turn up during the search for small ones, so small ones steer it.
-SMALL_SHIP_POWER = 3
+SMALL_SHIP_POWER = 1.5
+CHASE_WEIGHT = 0.125
 WORTH_CHASING = 0.2
 STORY_BUDGET = 2000  # shared among the fleet's cells, since each hit multiplies the stories
 
@@ -48,16 +49,11 @@ class Gunner:
         wounded, unfound = self.stories.wounded_cells(), self.stories.unfound()
         recalled = self.recall.cell_chances()
         known = recalled | {cell: p + recalled.get(cell, 0) for cell, p in wounded.items()}
-        smallest = min(unfound, key=lambda size: (unfound[size] < 0.5, size), default=1)
-        weights = [
-            count * min(1, smallest / size) ** SMALL_SHIP_POWER / (self.water.mass[size] or 1)
-            for size, count in unfound.items()
-        ]
-        heats = [self.water.heat[size] for size in unfound]
-        if max(known.values(), default=0) > WORTH_CHASING:
-            cell = max(known, key=lambda c: known[c] + sumprod(weights, [h[c] for h in heats]))
-        else:
-            cell = self._hunt(weights, heats, smallest, known)
+        scores = self._search_scores(unfound)
+        for cell, chance in known.items():
+            scores[cell] += chance * CHASE_WEIGHT
+        chasing = max(known.values(), default=0) > WORTH_CHASING
+        cell = max(known if chasing else self.unfired, key=scores.__getitem__)
         self._hit_chance = wounded.get(cell, 0) + sum(
             count * self.water.chance(size, cell) for size, count in unfound.items()
         )
@@ -65,15 +61,20 @@ class Gunner:
         del self.unfired[cell]
         return cell
 
-    def _hunt(
-        self, weights: list[float], heats: list[list[int]], smallest: int, known: dict[int, float]
-    ) -> int:
-        scores = list(map(sumprod, repeat(weights), zip(*heats, strict=True)))
+    def _search_scores(self, unfound: dict[int, float]) -> list[float]:
+        """What a shot at each cell does for the search for ships not yet hit."""
+        if not unfound:
+            return [0.0] * len(self.board.points)
+        smallest = min(unfound, key=lambda size: (unfound[size] < 0.5, size))
+        weights = [
+            count * min(1, smallest / size) ** SMALL_SHIP_POWER / (self.water.mass[size] or 1)
+            for size, count in unfound.items()
+        ]
+        heats = zip(*(self.water.heat[size] for size in unfound), strict=True)
+        scores = list(map(sumprod, repeat(weights), heats))
         if Idea.LATTICE in self.ideas:
             self.lattices.favour(scores, smallest, self.water.heat[smallest])
-        for cell, chance in known.items():
-            scores[cell] += chance
-        return max(self.unfired, key=scores.__getitem__)
+        return scores
 
     def aim_quickly(self) -> int:
         """Next to a hit, or else anywhere new: for when no story or no time is left."""

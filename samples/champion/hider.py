@@ -2,12 +2,12 @@
 
 import random
 from collections.abc import Sequence
-from math import exp, sqrt
+from math import exp, sqrt, sumprod
 from typing import NamedTuple
 
 from battlepy.ship import Ship
 
-from .bandit import Bandit
+from .bandit import Results
 from .board import Board, Position, mask_of
 from .encore import Encore, Fleet
 from .forecast import Forecast
@@ -16,24 +16,28 @@ from .slowness import SearchLog
 
 
 class Style(NamedTuple):
-    apart: bool  # a shot around one ship then finds no other
-    elbow_room: float  # the worth of open water on every side, where a shooter wastes shots
+    """How to choose a fleet."""
+
+    greed: float  # how strongly the slowest positions are preferred
+    apart: bool = False  # no ships touch, and each has water all round to waste shots in
+    encore: bool = False  # the fleet with the best record plays again
 
 
-# Each policy with a hunch of its worth, in standard deviations of a game's result.
-STYLES = {Style(False, 0.0): 0.2, Style(True, 0.2): 0.0, Style(True, 1.5): -0.2}
-GREED = {3.0: -0.2, 8.0: 0.0, 25.0: 0.1, 80.0: 0.0}
-ENCORE = {False: 0.1, True: -0.1}
+BOLD, WARY, APART, ENCORE = Style(60), Style(6), Style(60, apart=True), Style(60, encore=True)
+ELBOW_ROOM = 0.4
 
 
 class Hider:
     def __init__(self, board: Board, ideas: set[Idea]) -> None:
         self.board, self.ideas = board, ideas
-        self.forecast, self.encore = Forecast(board), Encore()
-        self.greed, self.style, self.repeat = Bandit(GREED), Bandit(STYLES), Bandit(ENCORE)
+        self.forecast, self.encore, self.styles = (
+            Forecast(board),
+            Encore(),
+            Results[Style](memory=100),
+        )
+        self.style = BOLD
         self._by_mask = {position.mask: position for position in board.positions}
         self._room = [p.sides.bit_count() / (2 * p.size + 2) for p in board.positions]
-        self._games, self._mean, self._variance = 0, 0.0, 0.0
 
     def new_game(self) -> None:
         self.search = SearchLog(self.board)
@@ -42,37 +46,42 @@ class Hider:
 
     def choose_fleet(self) -> Fleet | None:
         """A position for each ship, smallest first, or None if the board is too crowded."""
-        if Idea.ENCORE in self.ideas and (best := self.encore.best()):
-            self.repeat.choose()
-            if self.repeat.policy:
-                return best
         if Idea.BANDIT in self.ideas:
-            self.greed.choose()
-            self.style.choose()
-        return self._draw_fleet()
+            self.style = self.styles.sample(self._hunches())
+        if self.style.encore and (best := self.encore.best()):
+            return best
+        return self._draw_fleet(self.style)
 
-    def _draw_fleet(self) -> Fleet | None:
+    def _hunches(self) -> dict[Style, float]:
+        """Each style's likely worth, in standard deviations of a game's result."""
+        slowness = self.forecast.slowness
+        # Keeping apart gives up the best hiding places, which is free only if there are none.
+        blind_spots = min(0.5, sqrt(sumprod(slowness, slowness) / len(slowness)))
+        hunches = {BOLD: 0.5 * blind_spots - 0.15, APART: 0.4 - 1.4 * blind_spots, WARY: -0.2}
+        return hunches | {ENCORE: -0.1} if Idea.ENCORE in self.ideas else hunches
+
+    def _draw_fleet(self, style: Style) -> Fleet | None:
         fleet: list[Position] = []
         blocked = 0
         for size, count in self.board.fleet.items():
-            positions, odds = self.board.of_size[size], self._odds(size)
+            positions, odds = self.board.of_size[size], self._odds(size, style)
             for _ in range(count):
                 odds = [0 if p.mask & blocked else w for p, w in zip(positions, odds, strict=True)]
                 if not any(odds):
                     return None
                 [position] = random.choices(positions, odds)
                 fleet.append(position)
-                blocked |= position.mask | (position.sides if self.style.policy.apart else 0)
+                blocked |= position.mask | (position.sides if style.apart else 0)
         return tuple(fleet)
 
-    def _odds(self, size: int) -> list[float]:
-        span, elbow_room = self.board.span[size], self.style.policy.elbow_room
+    def _odds(self, size: int, style: Style) -> list[float]:
+        span = self.board.span[size]
         values = [
-            slowness + elbow_room * room
+            slowness + ELBOW_ROOM * style.apart * room
             for slowness, room in zip(self.forecast.slowness[span], self._room[span], strict=True)
         ]
         top = max(values)
-        return [exp(self.greed.policy * (value - top)) + 1e-200 for value in values]
+        return [exp(style.greed * (value - top)) + 1e-200 for value in values]
 
     def placed(self, ships: Sequence[Ship]) -> None:
         """Note where the ships, smallest first, now lie."""
@@ -91,12 +100,9 @@ class Hider:
         if not self.search.searching:
             return
         self.forecast.learn(self.search.slowness(), self.fleet)
-        reward = self._standardised(self._shots_needed())
-        self.encore.reward(self.fleet, reward)
-        self.repeat.reward(reward)
-        if not self.repeat.policy:
-            self.greed.reward(reward)
-            self.style.reward(reward)
+        shots = self._shots_needed()
+        self.encore.add(self.fleet, shots)
+        self.styles.add(self.style, shots)
 
     def _shots_needed(self) -> float:
         """The shots that the opponent fired, and a guess at how many more it would have needed."""
@@ -105,10 +111,3 @@ class Hider:
         unfound = [ship.size for ship in self.fleet if not ship.mask & self._struck]
         search = (len(self.board.points) - fired) * sqrt(sum(size**-2 for size in unfound)) / 3
         return fired + unhit + len(unfound) + search
-
-    def _standardised(self, shots: float) -> float:
-        self._games += 1
-        rate = 1 / min(self._games, 100)
-        self._mean += rate * (shots - self._mean)
-        self._variance += rate * ((shots - self._mean) ** 2 - self._variance)
-        return (shots - self._mean) / sqrt(self._variance + 1)
