@@ -1,0 +1,94 @@
+"""`battlepy play`."""
+
+import click
+
+from battlepy.agents.bundled import LADDER
+from battlepy.agents.locate import locate
+from battlepy.cli import options
+from battlepy.cli.command import Command, notify, print_lines, warn_if_unconfined
+from battlepy.cli.play_ending import seed_shown_at_the_end
+from battlepy.contest.duel import DEFAULT_OPPONENT, LEVELS, Opponents, bundled_source
+from battlepy.contest.match import new_seed
+from battlepy.game.errors import UsageError
+from battlepy.seats.terms import Terms
+
+
+@click.command(cls=Command)
+@click.option("--against", metavar="AGENT", show_default=DEFAULT_OPPONENT, help="Your opponent.")
+@click.option(
+    "--level",
+    type=click.IntRange(1, len(LEVELS)),
+    metavar="N",
+    help=f"A sample as your opponent, weakest first: {', '.join(LADDER)}.",
+)
+@click.option("--web", is_flag=True, help="Play in the browser.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="PORT",
+    show_default="any free one",
+    help="With --web: the port to serve on.",
+)
+@click.option("--no-browser", is_flag=True, help="With --web: only print the page's address.")
+@options.seed_option
+@options.clock_option
+@options.remote_clock_option
+@options.memory_option
+@options.trust_option
+@options.with_terms
+def play(
+    against: str | None,
+    level: int | None,
+    web: bool,
+    port: int | None,
+    no_browser: bool,
+    seed: int | None,
+    terms: Terms,
+) -> None:
+    """Play against an agent yourself, in the terminal or the browser.
+
+    An AGENT is a module (mybot), a path (bots/alice.py) or a URL. It keeps its clock, and you
+    have none.
+    """
+    if level and against is not None:
+        raise UsageError("--against and --level both choose the opponent. Give one of them.")
+    if not web and (port is not None or no_browser):
+        raise UsageError("--port and --no-browser are for --web. Add that, or leave them out.")
+    if against is None:
+        source = bundled_source(LEVELS[level] if level else DEFAULT_OPPONENT)
+    else:
+        source = locate(against)
+    warn_if_unconfined([source], terms)
+    seed = new_seed() if seed is None else seed
+    opponents = Opponents(source, terms, seed, notify)
+    with seed_shown_at_the_end(seed):
+        if web:
+            _play_in_browser(opponents, port or 0, open_browser=not no_browser)
+        else:
+            _play_in_terminal(opponents)
+
+
+def _play_in_terminal(opponents: Opponents) -> None:
+    from battlepy.views.dialogue import Dialogue
+    from battlepy.views.typed_duel import play_duels
+
+    with opponents:
+        play_duels(Dialogue(), opponents, opponents.duel(opponents.wanted.spec))
+
+
+def _play_in_browser(opponents: Opponents, port: int, *, open_browser: bool) -> None:
+    import threading
+    import webbrowser
+
+    from battlepy.web.hosting import LOOPBACK, host_app
+    from battlepy.web.play.app import play_app
+    from battlepy.web.play.table import open_table
+
+    def invite(url: str) -> None:
+        print_lines([f"Play at {url}/ and press Ctrl-C here to stop."])
+        if open_browser:
+            # A text browser holds this call until it quits, and needs the server meanwhile.
+            threading.Thread(target=webbrowser.open, args=[f"{url}/"], daemon=True).start()
+
+    with open_table(opponents) as table:
+        host_app(play_app(table), LOOPBACK, port, invite)

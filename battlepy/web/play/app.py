@@ -1,0 +1,43 @@
+"""The page's routes: its files, the state of the game, and the person's orders."""
+
+import asyncio
+import json
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from battlepy.web.play.table import LOOK, Table
+
+PAGE = Path(__file__).parent / "static" / "index.html"
+HEADERS = {
+    # Another site may not frame the page to steer clicks, and the page loads nothing from outside.
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
+    "Cache-Control": "no-store",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def play_app(table: Table) -> Starlette:
+    async def page(request: Request) -> Response:
+        return FileResponse(PAGE, headers=HEADERS)
+
+    async def game(request: Request) -> Response:
+        action = request.path_params.get("action", LOOK)
+        state = await asyncio.wrap_future(table.order(action, request.query_params))
+        # As ASCII, because a file's name need not be valid Unicode.
+        return Response(json.dumps(state), headers=HEADERS, media_type="application/json")
+
+    files = StaticFiles(packages=[("battlepy.web.play", "static"), ("battlepy.views", "static")])
+    return Starlette(
+        routes=[
+            Route("/", page),
+            Route("/game", game),
+            # A browser puts an Origin on every POST, by which the host turns other sites away.
+            Route("/game/{action}", game, methods=["POST"]),
+            Mount("/static", files),
+        ]
+    )

@@ -1,0 +1,56 @@
+// The two boards of a game that is under way or over, and its result.
+
+import { Board } from "./board.js";
+import { byId, drawRoster, element } from "./parts.js";
+
+export class Battle {
+  #own;
+  #enemy;
+  #state;
+
+  constructor({ width, height }, order) {
+    const onPick = (cell) => {
+      if (this.#state.phase === "firing") order("fire", { cell: this.#enemy.nameOf(cell) });
+    };
+    this.#own = new Board({ width, height, label: "Your fleet", lettered: true });
+    this.#enemy = new Board({ width, height, label: "Enemy waters", lettered: true, onPick });
+    byId("own-roster").before(this.#own.element);
+    byId("enemy-roster").before(this.#enemy.element);
+    byId("again").addEventListener("click", () => order("again"));
+    byId("resign").addEventListener("click", () => {
+      if (confirm("Give this game up? It counts as lost.")) order("resign");
+    });
+  }
+
+  show(state) {
+    this.#state = state;
+    const ended = state.phase === "ended";
+    this.#own.draw(state.own);
+    this.#enemy.draw(state.enemy);
+    drawRoster(byId("own-roster"), state.own.ships);
+    drawRoster(byId("enemy-roster"), state.enemy.ships);
+    byId("enemy-name").textContent = state.opponent.name;
+    const news = state.news.map(({ text, kind }) => element("p", kind, text));
+    if (!ended && !state.enemy.shots.length) {
+      news[0].append(" Pick a cell in the enemy's waters.");
+    }
+    byId("news").replaceChildren(...news);
+    byId("resign").hidden = ended;
+    byId("result").hidden = !ended;
+    if (ended) showResult(state);
+  }
+
+  // Not the button: one Enter too many would sweep the result away unread.
+  focus() {
+    if (this.#state.phase === "ended") byId("verdict").focus();
+    else this.#enemy.focus();
+  }
+}
+
+function showResult({ won, verdict, faults, score: [heading, ...sides] }) {
+  const row = (tag, texts) => element("tr", "", ...texts.map((text) => element(tag, "", text)));
+  byId("result").classList.toggle("won", won);
+  byId("verdict").textContent = verdict;
+  byId("faults").textContent = faults.join("\n");
+  byId("score").replaceChildren(row("th", heading), ...sides.map((side) => row("td", side)));
+}
