@@ -11,7 +11,7 @@ import click
 
 from battlepy.agents.source import LoadError
 from battlepy.cli import options
-from battlepy.cli.command import notify, write_file
+from battlepy.cli.command import notify
 from battlepy.contest.run import Settings
 from battlepy.contest.tally import Tally
 from battlepy.game.errors import UsageError
@@ -20,6 +20,8 @@ from battlepy.game.record import GameRecord
 if TYPE_CHECKING:
     from battlepy.contest.jobs import Watcher
     from battlepy.contest.store.writing import Store
+
+SHOTS_A_SECOND = 30
 
 
 @dataclass(frozen=True)
@@ -51,11 +53,12 @@ class Outputs:
             path = self.save or os.path.join(stack.enter_context(TemporaryDirectory()), "run.db")
             store = stack.enter_context(open_store(path, settings, seed_given=seed_given))
             yield store
-            if self.report and not store.is_blank:
-                from battlepy.views.report.page import render_report
+            if self.report and store.is_blank:
+                notify(f"No game was played, so {self.report} was not written.")
+            elif self.report:
+                from battlepy.cli.report import write_report
 
-                write_file(self.report, render_report(store).encode())
-                notify(f"The report is in {self.report}")
+                write_report(store, self.report)
 
     @contextmanager
     def watcher(self, settings: Settings) -> Iterator[Watcher | None]:
@@ -80,6 +83,9 @@ def _with_outputs(function: Callable[..., None]) -> Callable[..., None]:
     @wraps(function)
     def command(**given: Any) -> None:
         outputs = Outputs(*(given.pop(field.name) for field in fields(Outputs)))
+        speed_source = click.get_current_context().get_parameter_source("speed")
+        if speed_source is not click.ParameterSource.DEFAULT and not outputs.vis:
+            raise UsageError("--speed is for --vis. Add that, or leave --speed out.")
         function(outputs=outputs, **given)
 
     return command
@@ -94,7 +100,7 @@ run_options = options.together(
     click.option(
         "--speed",
         type=options.Number(0.1, 1e6),
-        default=30,
+        default=SHOTS_A_SECOND,
         metavar="SHOTS",
         help="With --vis: shots a second.",
     ),

@@ -17,7 +17,7 @@ from battlepy.game.berths import Cell
 from battlepy.game.grid import ROW_LETTERS, Grid
 from battlepy.game.text import plain
 
-ROOMY, TIGHT = 3, 2
+ROOMY, TIGHT, TINY = 3, 2, 1
 """Columns to a cell."""
 GAP = 3
 KEY = "o miss  x hit  * sunk  [ ] last shot"
@@ -91,8 +91,8 @@ class Board:
 
     def _column_labels(self, pitch: int) -> str:
         columns = range(self.grid.rules.width)
-        labels = [f"{x:>3}" if pitch == ROOMY else f"{x % 10:>2}" for x in columns]
-        return " " * self._margin + "".join(labels)
+        labels = [str(x if pitch == ROOMY else x % 10).rjust(pitch) for x in columns]
+        return " " * (self._margin + (pitch == TINY)) + "".join(labels)
 
     def _marks(self) -> dict[Cell, Mark]:
         marks = dict.fromkeys(self.shots, MISS)
@@ -107,6 +107,9 @@ class Board:
     def _row(self, marks: list[Mark], y: int, pitch: int) -> Line:
         last = self.shots[-1] if self.shots and not self.simple else None
         x = last[0] if last and last[1] == y and self.grid.rules.on_board(last) else None
+        if pitch == TINY:
+            styled = [Segment(m.symbol, _LAST if n == x else m.style) for n, m in enumerate(marks)]
+            return [Segment(" "), *styled]
         # One segment to a column, so that the brackets can replace a cell's two neighbours.
         line = [Segment(" ")] if pitch == ROOMY else []
         for symbol, style in marks:
@@ -122,15 +125,19 @@ class Board:
 class Boards:
     """Boards side by side: with narrower cells if need be, and stacked if that is not enough."""
 
-    def __init__(self, *boards: Board) -> None:
+    def __init__(self, *boards: Board, max_height: int | None = None) -> None:
+        """Rather than stack past `max_height` lines, they shrink to one column a cell."""
         self._boards = boards
+        stacked = sum(board.grid.rules.height + bool(board.title) + 2 for board in boards) - 1
+        too_tall = max_height is not None and stacked > max_height
+        self._pitches = (ROOMY, TIGHT, TINY) if too_tall else (ROOMY, TIGHT)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         for line in self._lines(options.max_width):
             yield from (*line, Segment.line())
 
     def _lines(self, room: int) -> Iterator[Line]:
-        for pitch in ROOMY, TIGHT:
+        for pitch in self._pitches:
             if sum(board.width(pitch) + GAP for board in self._boards) - GAP <= room:
                 yield from self._side_by_side(pitch)
                 return

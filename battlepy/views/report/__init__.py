@@ -1,0 +1,1 @@
+"""The report: one web page that can be published as it is."""
