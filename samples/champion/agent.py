@@ -12,7 +12,8 @@ from .stories import Outcome
 
 # Learning cannot stop halfway, so it runs only if the clock allows this much for each position.
 SECONDS_A_POSITION = 25e-6
-RESERVE = 0.4  # the share of the clock at which careful aim stops
+STORIES_A_SECOND = 40_000  # of clock; building them takes about a quarter of it
+RESERVE = 0.3  # the share of the clock left when careful aim stops, which only a short clock nears
 
 
 class Champion(Player):
@@ -39,7 +40,7 @@ class Champion(Player):
             if self.hides:
                 self.hider.learn()
         self.hasFired = False
-        self.gunner.new_game()
+        self.gunner.new_game(effort=int(STORIES_A_SECOND * self.clock))
         self.hider.new_game()
 
     def placeShips(self) -> None:
@@ -54,7 +55,7 @@ class Champion(Player):
 
     def fireShot(self) -> Cell:
         self.hasFired = True
-        if self.timeLeft < RESERVE * self.clock:
+        if self.gunner.stories.all and self.timeLeft < RESERVE * self.clock:
             self.gunner.give_up_stories()
         self.recordOutcome()
         return self.board.points[self.gunner.aim()]

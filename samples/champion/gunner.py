@@ -1,6 +1,7 @@
 """The attack: fire where a ship is likeliest, by all that this game and earlier ones have shown."""
 
 import random
+from collections.abc import Mapping
 from itertools import repeat
 from math import sumprod
 
@@ -16,9 +17,9 @@ from .water import OpenWater
 
 # Large ships turn up during the search for small ones, so small ones steer it.
 SMALL_SHIP_POWER = 1.5
+# Beside a wounded ship, a shot's use to the search counts for much, since it may well miss.
 CHASE_WEIGHT = 0.125
 WORTH_CHASING = 0.2
-STORY_BUDGET = 2000  # shared among the fleet's cells, since each hit multiplies the stories
 
 
 class Gunner:
@@ -31,10 +32,9 @@ class Gunner:
         self._chances = self.prior.uniform
         self._untouched = OpenWater(board, self._chances)
 
-    def new_game(self) -> None:
+    def new_game(self, effort: int) -> None:
         self.water = self._untouched.fresh_copy()
-        limit = max(12, STORY_BUDGET // sum(self.sizes.values()))
-        self.stories = Stories(self.water, self.sizes, limit)
+        self.stories = Stories(self.water, self.sizes, effort)
         self.search = SearchLog(self.board)
         self.recall.new_game()
         cells = list(range(len(self.board.points)))
@@ -45,7 +45,7 @@ class Gunner:
 
     def aim(self) -> int:
         if not self.stories.all:
-            return self.aim_quickly()
+            return self._aim_quickly()
         wounded, unfound = self.stories.wounded_cells(), self.stories.unfound()
         recalled = self.recall.cell_chances()
         known = recalled | {cell: p + recalled.get(cell, 0) for cell, p in wounded.items()}
@@ -61,7 +61,7 @@ class Gunner:
         del self.unfired[cell]
         return cell
 
-    def _search_scores(self, unfound: dict[int, float]) -> list[float]:
+    def _search_scores(self, unfound: Mapping[int, float]) -> list[float]:
         """What a shot at each cell does for the search for ships not yet hit."""
         if not unfound:
             return [0.0] * len(self.board.points)
@@ -76,8 +76,8 @@ class Gunner:
             self.lattices.favour(scores, smallest, self.water.heat[smallest])
         return scores
 
-    def aim_quickly(self) -> int:
-        """Next to a hit, or else anywhere new: for when no story or no time is left."""
+    def _aim_quickly(self) -> int:
+        """Next to a recent hit, or else the next new cell: for when no story or no time is left."""
         while self._leads and self._leads[-1] not in self.unfired:
             self._leads.pop()
         cell = self._leads.pop() if self._leads else next(iter(self.unfired))
@@ -85,7 +85,10 @@ class Gunner:
         return cell
 
     def give_up_stories(self) -> None:
+        """Fix the order of the rest of the search, so that each shot costs next to nothing."""
         self.stories.all = []
+        scores = self._search_scores(self.board.fleet)
+        self.unfired = dict.fromkeys(sorted(self.unfired, key=scores.__getitem__, reverse=True))
 
     def record(self, outcome: Outcome) -> None:
         if outcome.hit:
@@ -94,7 +97,10 @@ class Gunner:
             return
         self.recall.update(outcome.cell, outcome.hit, self._hit_chance)
         self.stories.update(outcome)
-        if outcome.sunk and self.stories.all and Idea.SPACING in self.ideas:
+        if not self.stories.all:
+            self.give_up_stories()
+        elif outcome.sunk:
+            self._leads.clear()
             for contact in self.contacts:
                 contact.apply(self.stories.all[0].wrecks[-1], self.water)
 

@@ -5,16 +5,17 @@ ship, two or three, and later shots tell the stories apart.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import prod
 from operator import attrgetter
 from typing import NamedTuple
 
 from .board import Position
-from .water import OpenWater
+from .water import CERTAIN, OpenWater
 
-NEGLIGIBLE = 1e-7
+NEGLIGIBLE = 1e-6
+ROOM = 3000  # the stories kept, times the fleet's cells, since each hit multiplies them
 
 
 @dataclass(slots=True)
@@ -36,13 +37,17 @@ class Story(NamedTuple):
 
 
 class Stories:
-    """The likeliest `limit` stories, best first. None is left if the true one was dropped."""
+    """The likeliest stories, best first.
 
-    def __init__(self, water: OpenWater, sizes: dict[str, int], limit: int) -> None:
-        self.water, self.sizes, self.limit = water, sizes, limit
-        self.all = [Story(1.0, tuple(sorted(sizes.values())))]
-        self.hits = 0
-        self._named: set[str] = set()
+    None is left once the true one is lost for good, or `effort` stories have been built.
+    """
+
+    def __init__(self, water: OpenWater, sizes: dict[str, int], effort: int) -> None:
+        self.water, self.sizes = water, sizes
+        self._limit = max(12, ROOM // sum(sizes.values()))
+        self._outcomes: dict[int, Outcome] = {}  # by cell, in the order fired
+        self._effort_left = effort
+        self._begin()
 
     def wounded_cells(self) -> dict[int, float]:
         """The chance that a wounded ship lies on each cell not yet fired at."""
@@ -63,25 +68,64 @@ class Stories:
 
     def update(self, outcome: Outcome) -> None:
         """Apply Bayes' rule to one shot."""
-        bit = 1 << outcome.cell
+        self._outcomes[outcome.cell] = outcome
         if outcome.hit:
-            self.hits |= bit
-            stories = [new for story in self.all for new in self._explain_hit(story, outcome)]
-            if outcome.name is not None:
-                self._named.add(outcome.name)
+            stories = self._explain_hit(outcome, self.water.share)
         else:
-            stories = [story for story in self.all if not story.taken & bit]
-        self.all = self._likeliest(stories, outcome.cell)
+            stories = [story for story in self.all if not story.taken >> outcome.cell & 1]
+        missed = {size: 1 - self.water.chance(size, outcome.cell) for size in self.water.mass}
+        self.all = self._likeliest(stories, missed)
         self.water.close(outcome.cell)
+        if not self.all and self._effort_left > 0:
+            self._retell()
 
-    def _explain_hit(self, story: Story, outcome: Outcome) -> Iterator[Story]:
-        if story.taken >> outcome.cell & 1:
-            yield from self._hit_again(story, outcome)
-        elif outcome.name is None:
-            for size in dict.fromkeys(story.unfound):
-                yield from self._new_ship(story, size, outcome)
-        elif outcome.name not in self._named:
-            yield from self._new_ship(story, self.sizes[outcome.name], outcome)
+    def _begin(self) -> None:
+        self.all = [Story(1.0, tuple(sorted(self.sizes.values())))]
+        self.hits = 0
+        self._named: set[str] = set()
+
+    def _retell(self) -> None:
+        """The true story was pruned, so go over the hits again. Hindsight leaves few rivals."""
+        self._begin()
+        for outcome in self._outcomes.values():
+            if outcome.hit:
+                stories = self._explain_hit(outcome, self._weight_in_hindsight)
+                self.all = self._likeliest(stories, dict.fromkeys(self.water.mass, 1.0))
+        missed = {size: mass / CERTAIN for size, mass in self.water.mass.items()}
+        self.all = self._likeliest(self.all, missed)
+
+    def _weight_in_hindsight(self, position: Position) -> float:
+        shots = [self._outcomes[cell] for cell in position.cells if cell in self._outcomes]
+        fits = (
+            (position.mask & self.hits).bit_count() == 1
+            and all(shot.hit and shot.name == shots[0].name for shot in shots)
+            and sum(shot.sunk for shot in shots) == (len(shots) == position.size)
+        )
+        # Each whole story gets this boost once for every hit, so it only steers the pruning.
+        return self.water.prior[position.index] * 30.0 ** len(shots) if fits else 0
+
+    def _explain_hit(self, outcome: Outcome, weight_of: Callable[[Position], float]) -> list[Story]:
+        self.hits |= 1 << outcome.cell
+        if outcome.name is None:
+            sizes = list(self.water.mass)
+        else:
+            sizes = [] if outcome.name in self._named else [self.sizes[outcome.name]]
+            self._named.add(outcome.name)
+        new_ships = [
+            (position, weight)
+            for size in sizes
+            if (size == 1) == outcome.sunk
+            for position in self.water.board.through[size][outcome.cell]
+            if (weight := weight_of(position))
+        ]
+        stories: list[Story] = []
+        for story in self.all:
+            if story.taken >> outcome.cell & 1:
+                stories += self._hit_again(story, outcome)
+            else:
+                stories += _first_hit(story, outcome, new_ships)
+        self._effort_left -= len(stories)
+        return stories if self._effort_left > 0 else []
 
     def _hit_again(self, story: Story, outcome: Outcome) -> Iterator[Story]:
         name, position = next(ship for ship in story.wounded if outcome.cell in ship[1].cells)
@@ -89,23 +133,8 @@ class Stories:
         if name == outcome.name and sunk == outcome.sunk:
             yield _sink(story, position) if sunk else story
 
-    def _new_ship(self, story: Story, size: int, outcome: Outcome) -> Iterator[Story]:
-        if (size == 1) != outcome.sunk:
-            return
-        at = story.unfound.index(size)
-        unfound = story.unfound[:at] + story.unfound[at + 1 :]
-        share = story.chance * story.unfound.count(size) / self.water.mass[size]
-        for position in self.water.board.through[size][outcome.cell]:
-            weight = self.water.weights[position.index]
-            if weight and not position.mask & story.taken:
-                wounded = (*story.wounded, (outcome.name, position))
-                taken = story.taken | position.mask
-                new = Story(share * weight, unfound, wounded, story.wrecks, taken)
-                yield _sink(new, position) if outcome.sunk else new
-
-    def _likeliest(self, stories: list[Story], cell: int) -> list[Story]:
-        """Weigh in that the shot missed every unfound ship, then merge, prune and normalise."""
-        missed = {size: 1 - self.water.chance(size, cell) for size in self.water.mass}
+    def _likeliest(self, stories: list[Story], missed: dict[int, float]) -> list[Story]:
+        """Weigh in the chance that each unfound ship was `missed`; merge, prune and normalise."""
         # Stories that differ only in their wrecks have the same future.
         futures: dict[object, tuple[float, Story]] = {}
         for story in stories:
@@ -119,7 +148,23 @@ class Stories:
             for chance, story in futures.values()
             if chance > NEGLIGIBLE * total
         ]
-        return sorted(kept, key=attrgetter("chance"), reverse=True)[: self.limit]
+        return sorted(kept, key=attrgetter("chance"), reverse=True)[: self._limit]
+
+
+def _first_hit(
+    story: Story, outcome: Outcome, new_ships: list[tuple[Position, float]]
+) -> Iterator[Story]:
+    for position, chance in new_ships:
+        if position.size in story.unfound and not position.mask & story.taken:
+            at = story.unfound.index(position.size)
+            new = Story(
+                story.chance * chance * story.unfound.count(position.size),
+                story.unfound[:at] + story.unfound[at + 1 :],
+                (*story.wounded, (outcome.name, position)),
+                story.wrecks,
+                story.taken | position.mask,
+            )
+            yield _sink(new, position) if outcome.sunk else new
 
 
 def _sink(story: Story, wreck: Position) -> Story:

@@ -13,7 +13,7 @@ class OpenWater:
     """A weight for each position, with running totals by size (`mass`) and by cell (`heat`)."""
 
     def __init__(self, board: Board, chances: Table) -> None:
-        self.board = board
+        self.board, self.prior = board, chances
         self.weights = [int(chance * CERTAIN) + 1 for chance in chances]
         self.mass = {size: sum(self.weights[span]) for size, span in board.span.items()}
         self.heat = {size: [0] * len(board.points) for size in board.fleet}
@@ -31,6 +31,10 @@ class OpenWater:
     def chance(self, size: int, cell: int) -> float:
         """The chance that one ship of this size, not yet found, lies on the cell."""
         return self.heat[size][cell] / (self.mass[size] or 1)
+
+    def share(self, position: Position) -> float:
+        """The chance that one ship of its size, not yet found, lies in this position."""
+        return self.weights[position.index] / (self.mass[position.size] or 1)
 
     def open_positions(self, size: int) -> list[Position]:
         return [position for position in self.board.of_size[size] if self.weights[position.index]]
