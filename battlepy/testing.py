@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from random import Random
+from types import TracebackType
 
 from battlepy.agents.blame import is_engine_file
 from battlepy.agents.source import LoadError, RemoteSource
@@ -27,7 +28,7 @@ from battlepy.seats.terms import Terms
 from battlepy.seats.trusted import trusted_seat
 
 __all__ = ["ForfeitError", "Game", "next_shot", "play_against"]
-__tracebackhide__ = True
+__tracebackhide__ = True  # pytest leaves this module's frames out
 
 
 class ForfeitError(AssertionError):
@@ -135,14 +136,23 @@ def _with_seat[Answer](
 
 def _as_the_agents_own(error: FaultError | LoadError) -> Exception:
     cause = error.__cause__
-    frames = cause.__traceback__ if cause else None
-    while frames and is_engine_file(frames.tb_frame.f_code.co_filename):
-        frames = frames.tb_next
+    frames = _without_our_frames(cause.__traceback__ if cause else None)
     if isinstance(cause, Exception) and not isinstance(cause, FaultError):
         return cause.with_traceback(frames)
     if isinstance(error, LoadError):
         return LoadError(str(error), error.traceback).with_traceback(frames)
     return ForfeitError(f"{error.fault.reason}: {error.fault.message}").with_traceback(frames)
+
+
+def _without_our_frames(frames: TracebackType | None) -> TracebackType | None:
+    kept = []
+    while frames:
+        if not is_engine_file(frames.tb_frame.f_code.co_filename):
+            kept.append(frames)
+        frames = frames.tb_next
+    for entry in reversed(kept):
+        frames = TracebackType(frames, entry.tb_frame, entry.tb_lasti, entry.tb_lineno)
+    return frames
 
 
 class _Witness:

@@ -10,6 +10,8 @@ from battlepy.game.rules import Rules
 from battlepy.game.seat import MISSED, FaultError, Report, hit_reports
 from battlepy.seats.shots import as_shot
 
+__tracebackhide__ = True  # pytest shows the test's own line instead
+
 type Hits = Mapping[str, Iterable[Cell]] | Iterable[Cell]
 
 

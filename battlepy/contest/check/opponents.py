@@ -165,7 +165,9 @@ class Hider(Opponent):
         self._danger: Counter[Cell] = Counter()
 
     def fleet(self) -> Grid:
-        return self.fleet_by(lambda berth, _: -sum(map(self._danger.__getitem__, berth.cells)))
+        # The safest berth is found late. The safest cell may be one that is never fired at.
+        danger = sum if self.game % 2 else min
+        return self.fleet_by(lambda berth, _: -danger([self._danger[c] for c in berth.cells]))
 
     def shots(self) -> Iterator[Cell]:
         return sparing_shots(self.agent)

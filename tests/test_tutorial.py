@@ -1,0 +1,49 @@
+"""The pages for authors are followed as a reader would, and must show what really comes out."""
+
+import re
+import shlex
+import sys
+
+import pytest
+
+from tests.support import BATTLEPY, PATIENCE, ROOT
+
+PROGRAMS = {"battlepy": BATTLEPY, "pytest": [sys.executable, "-m", "pytest"]}
+END_OF_CLASS = "\n\n# The engine looks for this name."
+
+
+def write_code(folder, block):
+    heading, code = block.split("\n", 1)
+    file = folder.path / heading.split()[-1]
+    if heading.startswith("# in "):
+        # A later method takes the place of an earlier one of its name.
+        before, after = file.read_text().split(END_OF_CLASS)
+        code = f"{before}\n{code}{END_OF_CLASS}{after}"
+    file.write_text(code)
+
+
+def run_command(folder, line):
+    program, *arguments = shlex.split(line.removeprefix("$ "))
+    process = folder.start(*arguments, command=PROGRAMS[program])
+    output, errors = process.communicate(timeout=PATIENCE)
+    assert process.returncode == ("to mend." in output), output + errors
+    return output
+
+
+def without_times(text):
+    return re.sub(r" +[\d.]+ ms$", "", text.strip(), flags=re.MULTILINE)
+
+
+@pytest.mark.parametrize("name", ["tutorial.md", "authoring.md"])
+def test_every_example_gives_the_output_shown(folder, name):
+    text = (ROOT / "docs" / name).read_text(encoding="utf-8")
+    blocks = re.findall(r"^```(\w*)\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
+    assert {language for language, _ in blocks} == {"python", "console"}
+    for language, block in blocks:
+        if language == "python":
+            write_code(folder, block)
+            continue
+        command, shown = block.split("\n", 1)
+        output = run_command(folder, command)
+        pattern = ".*".join(map(re.escape, without_times(shown).split("...")))
+        assert re.fullmatch(pattern, without_times(output), re.DOTALL), f"{command}\n{output}"
