@@ -3,6 +3,7 @@
 import errno
 import socket
 from collections.abc import Callable
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 import uvicorn
@@ -77,15 +78,17 @@ class _OwnPagesOnly:
 
     def _objection(self, headers: Headers) -> str | None:
         host, origin = headers.get("host", LOOPBACK).lower(), headers.get("origin")
-        if self._loopback_name and not self._is_this_machine(host):
+        if self._loopback_name and not _is_this_machine(host, self._loopback_name):
             return f"this server answers only to a loopback name, such as {LOOPBACK}"
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
             return "this server takes no requests from other web sites"
         return None
 
-    def _is_this_machine(self, host: str) -> bool:
-        try:
-            name = urlsplit(f"//{host}").hostname or ""
-        except ValueError:
-            return False
-        return name == str(self._loopback_name).lower() or is_loopback(name)
+
+@lru_cache(maxsize=16)
+def _is_this_machine(host: str, own_name: str) -> bool:
+    try:
+        name = urlsplit(f"//{host}").hostname or ""
+    except ValueError:
+        return False
+    return name == own_name.lower() or is_loopback(name)

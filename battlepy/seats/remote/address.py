@@ -1,5 +1,6 @@
 """From a URL, as a user types it, to the way to reach it."""
 
+import re
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
@@ -10,18 +11,15 @@ from battlepy.seats.system.loopback import is_loopback
 
 IDLE_SECONDS = 1.0
 """Less than servers keep an idle connection, so that none is closed just as we send on it."""
+_HOST_NAME = re.compile(rb"[\w-]{1,63}(\.[\w-]{1,63})*\.?")
 
 
 def base_url(spec: str) -> httpx.URL:
     """Where the protocol's paths start. A URL that goes on to the first of them will do too."""
     if len(spec.split()) > 1:
         raise LoadError(f"a URL takes no argstring. Give {spec.split()[0]} alone.")
-    try:
-        url = httpx.URL(spec.rstrip("/").removesuffix(GAMES))
-        is_whole = url.host and url.raw_host.decode().encode("idna") and (url.port or 0) < 2**16
-    except httpx.InvalidURL, ValueError:
-        is_whole = False
-    if not is_whole or "?" in spec or "#" in spec or (url.port or 0) < 0:
+    url = _parsed(spec.rstrip("/").removesuffix(GAMES))
+    if url is None or "?" in spec or "#" in spec:
         raise LoadError(f"{spec} is not the URL of an agent. Write it like http://127.0.0.1:8000.")
     if url.userinfo:
         raise LoadError(
@@ -45,6 +43,16 @@ def transport_to(url: httpx.URL) -> httpx.HTTPTransport:
             f"the proxy or certificate settings for {url} cannot be used ({type(error).__name__}). "
             f"Check {url.scheme.upper()}_PROXY, ALL_PROXY and SSL_CERT_FILE."
         ) from None
+
+
+def _parsed(text: str) -> httpx.URL | None:
+    """httpx lets through hosts and ports that the socket would raise on."""
+    try:
+        url = httpx.URL(text)
+        is_host = url.host and (":" in url.host or _HOST_NAME.fullmatch(url.raw_host))
+    except httpx.InvalidURL, ValueError:
+        return None
+    return url if is_host and (url.port or 0) in range(2**16) else None
 
 
 def _proxy_for(url: httpx.URL) -> str | None:

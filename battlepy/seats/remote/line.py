@@ -2,6 +2,7 @@
 
 import socket
 from contextlib import closing, suppress
+from functools import lru_cache
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -56,6 +57,8 @@ class Line:
                 "User-Agent": "BattlePy",
             }
         )
+        # Two requests in three are repeats, and making one anew adds a tenth to a round trip.
+        self._recent_request = lru_cache(maxsize=32)(self._new_request)
         self._socket: socket.socket | None = None
         self._was_cut = False
 
@@ -105,16 +108,8 @@ class Line:
 
     def _exchange(self, method: str, path: str) -> Reply:
         label = f"{method} {path}"
-        request = httpx.Request(
-            method,
-            self._url.copy_with(raw_path=path.encode()),
-            headers=self._headers,
-            stream=httpx.ByteStream(b""),
-            extensions={
-                "trace": self._note_socket,
-                "timeout": {"connect": max(self._clock.time_left(), 0.001)},
-            },
-        )
+        request = self._recent_request(method, path)
+        request.extensions["timeout"] = {"connect": max(self._clock.time_left(), 0.001)}
         try:
             with closing(self._transport.handle_request(request)) as response:
                 body = _start_of_body(response)
@@ -122,6 +117,15 @@ class Line:
             self._was_cut |= isinstance(error, httpx.ConnectTimeout)
             return Reply(f"{label} ({_cause(error)})", flaw="no whole reply came")
         return Reply(label, response.status_code, body, _flaw(response, body))
+
+    def _new_request(self, method: str, path: str) -> httpx.Request:
+        return httpx.Request(
+            method,
+            self._url.copy_with(raw_path=path.encode()),
+            headers=self._headers,
+            stream=httpx.ByteStream(b""),
+            extensions={"trace": self._note_socket},
+        )
 
     def _note_socket(self, event: str, details: dict[str, Any]) -> None:
         if event.endswith(_NEW_SOCKET):
