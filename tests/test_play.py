@@ -156,3 +156,10 @@ def test_a_wrong_start_is_explained(folder, options, code, words):
     folder.write("broken.py", "1 / 0")
     done = folder.run("play", *options, code=code)
     assert words in done.stderr and not done.stdout
+
+
+def test_an_agent_behind_a_url_plays_too(folder):
+    server = folder.start("serve", folder.agent("bot.py", KNOWN_FLEET), "--port", 0)
+    url = re.search(r"http://[\d.:]+\d", server.stdout.readline())[0]
+    output = play(folder, *ON_THE_LEFT, *KNOWN_CELLS, options=["--against", url]).stdout
+    assert "The Patrol Boat is sunk!" in output and "You win, in 17 shots!" in output

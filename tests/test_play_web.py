@@ -177,3 +177,18 @@ def test_it_opens_the_browser_and_ctrl_c_ends_it_quietly_in_a_game(folder):
     process.send_signal(signal.SIGINT)
     assert process.communicate() == ("Play the same games again with --seed 1\n", "")
     assert process.returncode == 130
+
+
+def test_ctrl_c_does_not_wait_for_an_agent_that_hangs(folder):
+    hang = "def newGame(self):\n    open('hanging', 'w').close()\n    time.sleep(3600)"
+    process, client = serve(
+        folder, "--trust", "--clock", 3600, *against(folder, hang, "import time")
+    )
+    order(client, "random")
+    with ThreadPoolExecutor() as tab:
+        reply = tab.submit(client.post, "/game/start")
+        wait_until((folder.path / "hanging").exists)
+        process.send_signal(signal.SIGINT)
+        assert reply.result().status_code == 503
+    assert process.communicate(timeout=PATIENCE)[1] == ""
+    assert process.returncode == 130

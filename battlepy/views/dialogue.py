@@ -27,7 +27,7 @@ class Dialogue:
 
     def say(self, text: str = "", style: str = "") -> None:
         """One line. Untrusted text is fine."""
-        self._console.print(Text(plain(text), style), soft_wrap=True)
+        self._console.print(Text(plain(text), style), soft_wrap=not self._console.is_terminal)
 
     def draw(self, picture: RenderableType) -> None:
         self._console.print()

@@ -20,9 +20,7 @@ from battlepy.views.duel_wording import opponent_titles
 UNDO = ("undo", "back", "x")
 RANDOM = ("random", "auto")
 START = (*YES, "start")
-PLACING_HELP = (
-    'Type a stern and a direction, such as "B4 down", or else "random", "undo" or "quit".'
-)
+PLACING_HELP = 'Type a stern and a direction, such as "B4 down", or "random", "undo" or "quit".'
 READY_HELP = 'Type "start" or your first shot, or else "random", "undo" or "quit".'
 DIRECTION_HELP = 'Type the way that the ship points from its stern, or "undo" for another stern.'
 
@@ -35,7 +33,8 @@ class Placing:
         self._ready = False
 
     def run(self) -> tuple[Duel, Grid]:
-        self._dialogue.say(f"Place your fleet. {PLACING_HELP}")
+        self._dialogue.say("Place your fleet. Rows are A to J, and columns 0 to 9.")
+        self._dialogue.say(PLACING_HELP)
         while not self._ready:
             self._dialogue.draw(Board(self._deployment.grid, title="Your fleet", lettered=True))
             if (ship := self._deployment.next_ship) is None:

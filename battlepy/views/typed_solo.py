@@ -12,14 +12,15 @@ from battlepy.views.board import Board
 from battlepy.views.dialogue import RESIGN, Dialogue
 from battlepy.views.wording import counted
 
-HELP = 'Type a cell to fire at, such as B4, or else "resign" or "quit". x is a hit, and o a miss.'
+HELP = 'Type a cell to fire at, such as B4, or else "resign" or "quit".'
 
 
 def play_solo(dialogue: Dialogue, generator: Random, max_misses: int) -> None:
     """Plays until the person has had enough."""
     ships = ", ".join(f"{name} {size}" for name, size in SOLO_RULES.fleet)
     dialogue.say(f"A fleet is hidden: {ships}.", "bold")
-    dialogue.say(f"Sink it before you have made {counted(max_misses, 'miss', 'misses')}.")
+    misses = counted(max_misses, "miss", "misses")
+    dialogue.say(f"Sink it before you have made {misses}. x is a hit, and o a miss.")
     dialogue.say(HELP)
     while True:
         game = SoloGame(generator, max_misses, partial(_aim, dialogue))

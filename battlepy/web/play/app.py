@@ -2,7 +2,11 @@
 
 import asyncio
 import json
+import signal
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
+from types import FrameType
 
 from starlette.applications import Starlette
 from starlette.requests import Request
@@ -27,9 +31,12 @@ def play_app(table: Table) -> Starlette:
 
     async def game(request: Request) -> Response:
         action = request.path_params.get("action", LOOK)
-        state = await asyncio.wrap_future(table.order(action, request.query_params))
+        answer = asyncio.wrap_future(table.order(action, request.query_params))
+        await asyncio.wait([answer, request.state.stopping], return_when=asyncio.FIRST_COMPLETED)
+        if not answer.done():
+            return Response("The server is stopping.", 503)
         # As ASCII, because a file's name need not be valid Unicode.
-        return Response(json.dumps(state), headers=HEADERS, media_type="application/json")
+        return Response(json.dumps(answer.result()), headers=HEADERS, media_type="application/json")
 
     files = StaticFiles(packages=[("battlepy.web.play", "static"), ("battlepy.views", "static")])
     return Starlette(
@@ -39,5 +46,21 @@ def play_app(table: Table) -> Starlette:
             # A browser puts an Origin on every POST, by which the host turns other sites away.
             Route("/game/{action}", game, methods=["POST"]),
             Mount("/static", files),
-        ]
+        ],
+        lifespan=_noticing_ctrl_c,
     )
+
+
+@asynccontextmanager
+async def _noticing_ctrl_c(app: Starlette) -> AsyncIterator[dict[str, object]]:
+    """The server stops only once every request is answered, and one may wait for a hung agent."""
+    loop, pressed = asyncio.get_running_loop(), asyncio.Event()
+    stop_server = signal.getsignal(signal.SIGINT)
+    assert callable(stop_server)
+
+    def notice(number: int, frame: FrameType | None) -> None:
+        loop.call_soon_threadsafe(pressed.set)
+        stop_server(number, frame)
+
+    signal.signal(signal.SIGINT, notice)
+    yield {"stopping": asyncio.create_task(pressed.wait())}

@@ -23,7 +23,7 @@ from battlepy.web.play import state as states
 from battlepy.web.play.state import State
 
 LOOK = "look"
-CLOSING_SECONDS = 2
+CLOSING_SECONDS = 1
 """How long Ctrl-C waits for an agent that is in the middle of a turn."""
 
 
