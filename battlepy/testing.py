@@ -67,8 +67,7 @@ def next_shot(
     def ask(seat: LocalSeat) -> Cell:
         seat.start()
         for cell, report in position.items():
-            seat._shot = cell
-            seat.tell(report, None, None)
+            seat.suppose(cell, report)
         # Many agents strike a cell off only as they choose it, so each gets the chance to.
         while (shot := seat.turn(None, None)) in position:
             del position[shot]

@@ -102,11 +102,17 @@ def test_opponent_never_wins_even_on_the_smallest_board(rules):
     assert scores("samples.random_player", games=20, rules=rules)["agents"][0]["sunk"] == 20
 
 
-def test_histogram_accounts_for_every_game_within_80_columns():
+def test_histogram_accounts_for_every_game():
     lines = list(score_lines(score_agents("samples.random_player", games=100, seed=1)))
     rows = lines[1 : lines.index("")]
     assert sum(int(row.split()[-1][:-1]) for row in rows if row.endswith("%")) == 100
-    assert max(map(len, rows)) <= 80 and 5 < len(rows) <= 19
+    assert 5 < len(rows) <= 19
+
+
+def test_histograms_side_by_side_fit_80_columns():
+    lines = list(score_lines(score_agents(HUNTER, f"{HUNTER} again", RANDO, games=1, seed=1)))
+    assert "Rando" in lines[0]
+    assert max(map(len, lines[1 : lines.index("")])) == 80
 
 
 def test_what_an_agent_prints_or_is_named_cannot_spoil_the_output(folder):

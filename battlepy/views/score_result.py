@@ -22,7 +22,8 @@ from battlepy.views.wording import (
 )
 
 _HEADING = ("", "Sunk", "Mean shots", "95% interval", "Median", "Time a game")
-_MOST_ROWS, _BAR_WIDTH, _LINE_WIDTH = 18, 22, 80
+_MOST_ROWS = 18
+_TITLE_WIDTH, _BAR_WIDTH, _LINE_WIDTH = 11, 21, 80
 _RARE = 0.005
 """The share of games at the far end that may be put in one row, so that they squash no others."""
 
@@ -94,18 +95,18 @@ def _difference_lines(first: str, second: str, difference: Difference) -> Iterat
 
 def _histogram_lines(named: Sequence[tuple[str, Score]]) -> Iterator[str]:
     """Side by side and to one scale, as many as fit a line."""
-    abreast = _LINE_WIDTH // (_BAR_WIDTH + 2)
+    abreast = (_LINE_WIDTH - _TITLE_WIDTH) // (_BAR_WIDTH + 2)
     for start in range(0, len(named), abreast):
         names, scores = zip(*named[start : start + abreast], strict=True)
         bands = _bands([score.shots for score in scores])
         shares = [[_share(score.shots, band) for score in scores] for band in bands]
         most = max(map(max, shares))
         heading = "".join(f"  {plain(name):{_BAR_WIDTH}.{_BAR_WIDTH}}" for name in names)
-        yield click.style(f"{'Shots':>11}{heading}".rstrip(), bold=True)
+        yield click.style(f"{'Shots':>{_TITLE_WIDTH}}{heading}".rstrip(), bold=True)
         for band, row in zip(bands, shares, strict=True):
             title = f"{band[0]}-{band[-1]}" if len(band) > 1 else str(band[0])
             bars = "".join(f"  {_bar(share, most):{_BAR_WIDTH}}" for share in row)
-            yield f"{title:>11}{bars}".rstrip()
+            yield f"{title:>{_TITLE_WIDTH}}{bars}".rstrip()
         yield ""
 
 
