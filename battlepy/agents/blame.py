@@ -38,16 +38,17 @@ class Blame:
         """A one-line message that names the place, and a traceback."""
         from traceback import walk_tb
 
-        stack = walk_tb(error.__traceback__)
-        frames = [(f.f_code.co_filename, line, f.f_code.co_name) for f, line in stack]
+        frames: list[Frame] = []
+        # The exception's class may be the agent's own, so reading any part of it can fail.
         try:
-            text = str(error)
+            stack = walk_tb(error.__traceback__)
+            frames += [(f.f_code.co_filename, line, f.f_code.co_name) for f, line in stack]
+            if isinstance(error, SyntaxError) and error.filename and error.lineno:
+                place = error.filename, error.lineno, "<module>"
+                return self.describe_at(type(error).__name__, str(error.msg), [*frames, place])
+            return self.describe_at(type(error).__name__, str(error), frames)
         except BaseException:
-            text = "(its message cannot be shown)"
-        if isinstance(error, SyntaxError) and error.filename and error.lineno:
-            frames.append((error.filename, error.lineno, "<module>"))
-            text = str(error.msg)
-        return self.describe_at(type(error).__name__, text, frames)
+            return self.describe_at("Exception", "it cannot be put into words", frames)
 
     def describe_at(self, kind: str, text: str, frames: Iterable[Frame]) -> tuple[str, str]:
         """The same from parts; frames are outermost first."""

@@ -41,7 +41,7 @@ def cluster_workers(address: str) -> Iterator[Workers]:
             yield _Cluster(client)
         except (dask.KilledWorker, CancelledError, OSError, ImportError, RuntimeError) as error:
             raise BattlePyError(
-                f"the cluster failed: {error}. See that its scheduler and a worker are running, with "
+                f"the cluster failed: {error}. See that its scheduler and a worker run, with "
                 "BattlePy installed. With --save, the same command goes on from here."
             ) from None
 

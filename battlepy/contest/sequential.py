@@ -14,8 +14,9 @@ MISSES = 0.05
 """How often, at most, an agent that is better by the margin is not called so."""
 DEFAULT_MARGIN = 0.05
 
-_BETTER = log((1 - MISSES) / (FALSE_ALARMS / 2))
-_NOT_BETTER = log(MISSES / (1 - FALSE_ALARMS / 2))
+# Wald's strict bounds, not his approximate ones, so that the two rates above are guarantees.
+_BETTER = -log(FALSE_ALARMS / 2)
+_NOT_BETTER = log(MISSES)
 
 
 class SequentialTest:

@@ -127,6 +127,11 @@ class LocalSeat:
                 error.in_verdict = True
                 raise
 
+    def suppose(self, shot: Cell, report: Report) -> None:
+        """Tells the agent what a shot did, as if it had fired it."""
+        self._shot = shot
+        self.tell(report, None, None)
+
     def _call[*Arguments, Answer](
         self, step: Callable[[*Arguments], Answer], *arguments: *Arguments
     ) -> Answer:

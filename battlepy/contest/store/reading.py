@@ -20,7 +20,6 @@ from battlepy.game.record import GameRecord
 _GAMES = """SELECT first, winner, fleet1, fleet2, shots, strays, microseconds1, microseconds2,
     faults.json FROM games LEFT JOIN faults ON faults.id = games.faults
     WHERE match = ? AND number BETWEEN ? AND ? ORDER BY number"""
-_COUNT_TABLES = "SELECT count(*) FROM sqlite_schema"
 _LAST_NUMBER = 2**62
 
 
@@ -87,11 +86,12 @@ class ResultsFile:
     def __init__(self, database: sqlite3.Connection, path: str) -> None:
         self._database = database
         self.path = path
-        application, version, tables = (
-            database.execute(query).fetchone()[0]
-            for query in ("PRAGMA application_id", "PRAGMA user_version", _COUNT_TABLES)
+        application, version = (
+            database.execute(f"PRAGMA {field}").fetchone()[0]
+            for field in ("application_id", "user_version")
         )
-        self.is_blank = not (application or version or tables)
+        # By its size, because SQLite would take a file of one byte as empty too.
+        self.is_blank = os.path.getsize(path) == 0
         if application != RESULTS_APPLICATION_ID and not self.is_blank:
             raise _not_ours(path)
         if version > layout.FORMAT:

@@ -88,6 +88,10 @@ class ForkedProcess(AgentProcess):
             raise BattlePyError(f"an agent's process could not be started: {detail}")
         self.pid, self.scratch = int(pid), detail
 
+    @staticmethod
+    def why_unconfined() -> str | None:
+        return nursery().why_unconfined
+
     def kill(self) -> None:
         self._signal(signal.SIGKILL)
 

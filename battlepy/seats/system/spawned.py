@@ -36,6 +36,10 @@ class SpawnedProcess(AgentProcess):
         for descriptor in (their_requests, their_replies, their_output):
             os.close(descriptor)
 
+    @staticmethod
+    def why_unconfined() -> str | None:
+        return "confinement needs Linux"
+
     def kill(self) -> None:
         self._process.kill()
 
