@@ -1,0 +1,6 @@
+from _once import WhenFirst
+
+
+class Agent(WhenFirst):
+    def misbehave(self):
+        raise KeyboardInterrupt

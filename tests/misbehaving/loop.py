@@ -1,0 +1,7 @@
+from _once import WhenFirst
+
+
+class Agent(WhenFirst):
+    def misbehave(self):
+        while True:
+            pass
