@@ -48,12 +48,13 @@ class Gunner:
             return self._aim_quickly()
         wounded, unfound = self.stories.wounded_cells(), self.stories.unfound()
         recalled = self.recall.cell_chances()
-        known = recalled | {cell: p + recalled.get(cell, 0) for cell, p in wounded.items()}
         scores = self._search_scores(unfound)
-        for cell, chance in known.items():
+        for cell, chance in wounded.items():
             scores[cell] += chance * CHASE_WEIGHT
-        chasing = max(known.values(), default=0) > WORTH_CHASING
-        cell = max(known if chasing else self.unfired, key=scores.__getitem__)
+        for cell, chance in recalled.items():
+            scores[cell] += chance
+        chasing = max(wounded.values(), default=0) > WORTH_CHASING
+        cell = max(wounded if chasing else self.unfired, key=scores.__getitem__)
         self._hit_chance = wounded.get(cell, 0) + sum(
             count * self.water.chance(size, cell) for size, count in unfound.items()
         )

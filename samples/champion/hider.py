@@ -1,4 +1,4 @@
-"""The defence: put each ship where the opponent is forecast to be slow, but never predictably."""
+"""The defence: put each ship where the opponent is forecast to be slow to look."""
 
 import random
 from collections.abc import Sequence
@@ -30,11 +30,8 @@ ELBOW_ROOM = 0.4
 class Hider:
     def __init__(self, board: Board, ideas: set[Idea]) -> None:
         self.board, self.ideas = board, ideas
-        self.forecast, self.encore, self.styles = (
-            Forecast(board),
-            Encore(),
-            Results[Style](memory=100),
-        )
+        self.forecast, self.encore = Forecast(board), Encore()
+        self.styles = Results[Style](memory=100)
         self.style = BOLD
         self._by_mask = {position.mask: position for position in board.positions}
         self._room = [p.sides.bit_count() / (2 * p.size + 2) for p in board.positions]

@@ -47,6 +47,7 @@ class Stories:
         self._limit = max(12, ROOM // sum(sizes.values()))
         self._outcomes: dict[int, Outcome] = {}  # by cell, in the order fired
         self._effort_left = effort
+        self.all: list[Story]
         self._begin()
 
     def wounded_cells(self) -> dict[int, float]:
