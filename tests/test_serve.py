@@ -9,6 +9,7 @@ import httpx
 import psutil
 import pytest
 
+from battlepy.seats.system.launch import why_unconfined
 from tests.rest_support import GRID, LABELS, SHIP_LABELS, serve
 from tests.support import PATIENCE, Folder, wait_until
 
@@ -78,6 +79,10 @@ class Server(httpx.Client):
             return began and until in hooks and hooks
 
         return wait_until(heard)
+
+
+def start_game(url):
+    return httpx.post(f"{url}/battleship/game", trust_env=False, timeout=PATIENCE)
 
 
 @pytest.fixture(scope="module")
@@ -202,7 +207,7 @@ def test_hung_agent_is_stopped_by_its_clock(folder):
         assert "clock" in post(HANG, "shot").json()["error"]
 
 
-def test_slow_agent_holds_up_no_other_game(folder):
+def test_hung_agent_holds_up_neither_other_games_nor_ctrl_c(folder):
     server = Server(folder, "--clock", 10 * PATIENCE)
     with ThreadPoolExecutor() as threads:
         server.post(f"{(stuck := server.open_game())}/{HANG}")
@@ -211,7 +216,12 @@ def test_slow_agent_holds_up_no_other_game(folder):
         with server.game() as post:
             assert post("shot").is_success
         assert not waiting.done()
-        server.process.kill()
+        children = psutil.Process(server.process.pid).children(recursive=True)
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(PATIENCE) == 130
+    assert server.log.read_text().splitlines()[-1].startswith("Stopped after 2 games")
+    assert "Traceback" not in server.log.read_text()
+    assert not any(child.is_running() for child in children)
 
 
 def test_open_games_never_share_an_instance(server):
@@ -240,9 +250,10 @@ def test_abandoned_games_expire_and_spare_instances_end(folder):
 
 
 def test_served_agent_is_sandboxed(folder):
+    if gap := why_unconfined():
+        pytest.skip(gap)
     folder.agent("bots/bot.py", "def newGame(self): open('left.txt', 'w')")
-    with httpx.Client(trust_env=False, timeout=PATIENCE) as client:
-        assert client.post(f"{serve(folder, 'bots/bot.py').url}/battleship/game").status_code == 500
+    assert start_game(serve(folder, "bots/bot.py").url).status_code == 500
     assert not list(folder.path.rglob("left.txt"))
 
 
@@ -252,12 +263,9 @@ def test_agent_that_cannot_be_served_is_refused_at_once(folder):
     assert "Python agent" in folder.run("serve", "http://agent.invalid", code=2).stderr
 
 
-def test_ctrl_c_ends_the_server_and_its_agents_quietly(folder):
-    server = Server(folder)
-    server.open_game()
-    children = psutil.Process(server.process.pid).children(recursive=True)
-    server.process.send_signal(signal.SIGINT)
-    assert server.process.wait(PATIENCE) == 130
-    assert server.log.read_text().splitlines()[-1].startswith("Stopped after 1 game")
-    assert "Traceback" not in server.log.read_text()
-    assert not any(child.is_running() for child in children)
+def test_same_seed_gives_the_same_fleets(folder):
+    def first_grid(seed):
+        url = serve(folder, "samples.random_player", "--seed", seed).url
+        return start_game(url).json()["grid"]
+
+    assert first_grid(1) == first_grid(1) != first_grid(2)

@@ -1,9 +1,11 @@
 """Running a web app on this machine, out of reach of other web sites."""
 
 import errno
+import logging
 import socket
 from collections.abc import Callable
 from functools import lru_cache
+from types import FrameType
 from urllib.parse import urlsplit
 
 import uvicorn
@@ -34,9 +36,17 @@ def host_app(app: ASGIApp, host: str, port: int, on_listening: Callable[[str], N
             proxy_headers=False,
             server_header=False,
             timeout_keep_alive=KEEP_ALIVE_SECONDS,
+            timeout_graceful_shutdown=1,
         )
         on_listening(f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}")
-        uvicorn.Server(config).run([listener])
+        _QuietServer(config).run([listener])
+
+
+class _QuietServer(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        # Each request that the shutdown cuts short would log a traceback.
+        logging.getLogger("uvicorn.error").disabled = True
+        super().handle_exit(sig, frame)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,9 +1,12 @@
 """One loaded agent, in a sandbox of its own."""
 
 import asyncio
+import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import ExitStack
+from queue import SimpleQueue
+from typing import Any
 
 from battlepy.agents.source import PythonSource
 from battlepy.seats.opening import AgentSeat, open_seat
@@ -12,6 +15,7 @@ from battlepy.seats.terms import Terms
 
 type Log = Callable[[str], None]
 """Takes one line of untrusted text, from any thread."""
+type _Job = tuple[Future[Any], Callable[..., Any], tuple[Any, ...]]
 
 
 class Instance:
@@ -23,20 +27,35 @@ class Instance:
     def __init__(self, source: PythonSource, terms: Terms, seed: int, log: Log) -> None:
         self._label, self._log = source.spec, log
         self._printout = Printout(terms.output_limit)
-        self._thread = ThreadPoolExecutor(1)
+        self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
         self._stack = ExitStack()
-        self.loaded = self._thread.submit(self._load, source, terms, seed)
+        self.loaded = self._submit(self._load, source, terms, seed)
+        # Not an executor's thread, which Python would wait for at exit while an agent hangs.
+        threading.Thread(target=self._work, daemon=True).start()
 
     async def call[*Arguments, Answer](
         self, step: Callable[[*Arguments], Answer], *arguments: *Arguments
     ) -> Answer:
         """Runs one of the seat's methods."""
-        return await asyncio.get_running_loop().run_in_executor(self._thread, step, *arguments)
+        return await asyncio.wrap_future(self._submit(step, *arguments))
 
     def close(self) -> Future[None]:
-        closed = self._thread.submit(self._unload)
-        self._thread.shutdown(wait=False)
+        closed = self._submit(self._unload)
+        self._jobs.put(None)
         return closed
+
+    def _submit[Answer](self, step: Callable[..., Answer], *arguments: object) -> Future[Answer]:
+        future: Future[Answer] = Future()
+        self._jobs.put((future, step, arguments))
+        return future
+
+    def _work(self) -> None:
+        for future, step, arguments in iter(self._jobs.get, None):
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(step(*arguments))
+                except Exception as error:
+                    future.set_exception(error)
 
     def _load(self, source: PythonSource, terms: Terms, seed: int) -> None:
         self.seat = self._stack.enter_context(open_seat(source, terms, seed, self._write))

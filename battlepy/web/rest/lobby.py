@@ -22,6 +22,7 @@ from battlepy.web.rest.game import ServedGame
 from battlepy.web.rest.instance import Instance, Log
 
 SWEEP_SECONDS = 1.0
+CLOSING_SECONDS = 1.0
 
 
 class Limits(NamedTuple):
@@ -70,7 +71,8 @@ class Lobby:
         return instance.seat
 
     def close(self) -> None:
-        wait([self._dismiss(instance) for instance in list(self._instances)])
+        """An agent that is still thinking is not waited for: the sandbox ends with the server."""
+        wait([self._dismiss(instance) for instance in list(self._instances)], CLOSING_SECONDS)
 
     async def start_game(self) -> tuple[str, Grid]:
         instance = self._free_instance()
