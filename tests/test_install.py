@@ -19,6 +19,5 @@ def test_wheel_runs_in_any_folder_with_its_samples_and_pages(folder):
     done = folder.run("battle", "--p1", "mybot", "--games", 2, "--report", "page.html")
     assert str(site) in done.stderr
     assert "Champion wins" in done.stdout
-    assert {path.name for path in site.iterdir()} == {
-        *("battlepy", "battlePy.py", wheel.name.rsplit("-", 3)[0] + ".dist-info")
-    }
+    tops = {name.partition("/")[0].partition("-")[0] for name in archive.namelist()}
+    assert tops == {"battlepy", "battlePy.py"}

@@ -38,8 +38,8 @@ def python_command(module: str, *arguments: str) -> list[str]:
     sites = [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
     code = (
         f"import sys; sys.path += [p for p in {sites!r} if p not in sys.path]; "
-        # The alias is imported now, while its folder can still be listed.
-        f"sys.path.append({home!r}); import battlePy; sys.path.pop(); "
+        # This very copy of the engine, even if another is installed.
+        f"sys.path.insert(0, {home!r}); import battlePy; del sys.path[0]; "
         f"from {module} import main; main(*sys.argv[1:])"
     )
     return [sys.executable, "-P", "-u", "-c", code, *arguments]
