@@ -1,28 +1,25 @@
 """`battlepy replay`."""
 
 import sys
-from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
-from pathlib import PurePath
+from collections.abc import Sequence
+from functools import partial
 from shlex import quote
-from unicodedata import normalize
 
 import click
 from rich.console import Console
 
 from battlepy.cli.command import Command, notify, print_lines
-from battlepy.contest.store.digest import Outcome, outcomes, saved_game
+from battlepy.contest.store.digest import outcomes, saved_game
 from battlepy.contest.store.reading import ResultsFile, SavedMatch, open_results
 from battlepy.game.errors import UsageError
-from battlepy.game.record import SIDES, GameRecord
+from battlepy.game.record import GameRecord
 from battlepy.game.text import plain
 from battlepy.views.live_keys import Keyboard
 from battlepy.views.live_screen import can_animate
 from battlepy.views.replay import Place, Stepper, print_game
-from battlepy.views.replay_lists import game_lines, match_lines
-from battlepy.views.wording import counted, side_labels
-
-type Chosen = Iterator[tuple[SavedMatch, list[Outcome]]]
+from battlepy.views.replay_lists import game_lines, label_apart, match_lines
+from battlepy.views.replay_search import Chosen, defeats
+from battlepy.views.wording import counted
 
 
 @click.command(cls=Command)
@@ -49,29 +46,25 @@ def replay(
         raise UsageError("--game, --lost and --forfeited each choose games. Give one of them.")
     console = Console(file=sys.stdout, highlight=False)
     can_step = not as_text and can_animate(console) and Keyboard().is_attached
-    agent = forfeited if lost is None else lost
     with open_results(file) as results:
         rules = results.settings.terms.rules
         if not (saved := results.matches()):
             raise UsageError(f"{file} holds no match yet. Run the command that made it again.")
-        if agent is not None:
-            among = [_match(saved, match)] if match else results.current_matches()
-            chosen = _defeats(results, among, agent, forfeits_only=lost is None)
-            if not (places := _offer(chosen, listed=not can_step)):
-                notify(f"{agent} {'forfeited' if lost is None else 'lost'} none of these games.")
-        elif game:
-            place = _place(_match(saved, match), game)
-            if not can_step:
-                print_game(console, rules, place, saved_game(results, *place))
-            places = _every_game(place.match) if can_step else []
-        elif match:
-            one = _match(saved, match)
-            places = _offer(iter([(one, list(outcomes(results, one)))]), listed=not can_step)
-        else:
-            _list_matches(results, saved)
+        label_apart(saved)
+        if all(choice is None for choice in (match, game, lost, forfeited)):
+            print_lines(_match_list(results, saved))
             return
-    if can_step and places:
-        Stepper(rules, places, lambda place: _read(file, place), (game or 1) - 1).run(console)
+        chosen = _choose(results, saved, match, lost, forfeited)
+        place = _place(chosen[0][0], game) if game else None
+    if not any(games for _, games in chosen):
+        notify(f"{lost or forfeited} {'lost' if lost else 'forfeited'} none of these games.")
+    elif can_step:
+        places = [Place(match, game.number) for match, games in chosen for game in games]
+        Stepper(rules, places, partial(_read, file), (game or 1) - 1).run(console)
+    elif place:
+        print_game(console, rules, place, _read(file, place))
+    else:
+        print_lines(line for match, games in chosen for line in game_lines(match, games))
 
 
 def _read(file: str, place: Place) -> GameRecord:
@@ -80,27 +73,30 @@ def _read(file: str, place: Place) -> GameRecord:
         return saved_game(results, *place)
 
 
-def _list_matches(results: ResultsFile, saved: Sequence[SavedMatch]) -> None:
+def _match_list(results: ResultsFile, saved: Sequence[SavedMatch]) -> list[str]:
     current = {match.number for match in results.current_matches()}
     command = f"battlepy replay {plain(quote(results.path))}"
-    advice = [
+    return [
+        *match_lines(saved, current),
+        "",
         f"See a game:          {command} --match {min(current, default=1)} --game 1",
         f"See where one lost:  {command} --lost AGENT (or --forfeited AGENT)",
     ]
-    print_lines([*match_lines(saved, current), "", *advice])
 
 
-def _offer(chosen: Chosen, *, listed: bool) -> list[Place]:
-    places = []
-    for match, games in chosen:
-        if listed and games:
-            print_lines(game_lines(match, games))
-        places += [Place(match, game.number) for game in games]
-    return places
-
-
-def _every_game(match: SavedMatch) -> list[Place]:
-    return [Place(match, number) for number in range(1, match.tally.games + 1)]
+def _choose(
+    results: ResultsFile,
+    saved: Sequence[SavedMatch],
+    number: int | None,
+    lost: str | None,
+    forfeited: str | None,
+) -> Chosen:
+    if (agent := forfeited if lost is None else lost) is None:
+        match = _match(saved, number)
+        return [(match, list(outcomes(results, match)))]
+    current = {match.number for match in results.current_matches()}
+    among = [_match(saved, number)] if number else [m for m in saved if m.number in current]
+    return defeats(results, among, agent, forfeits_only=lost is None)
 
 
 def _match(saved: Sequence[SavedMatch], number: int | None) -> SavedMatch:
@@ -118,41 +114,3 @@ def _place(match: SavedMatch, game: int) -> Place:
             f"there is no game {game}: match {match.number} has {counted(games, 'game')}."
         )
     return Place(match, game)
-
-
-def _defeats(
-    results: ResultsFile, matches: Sequence[SavedMatch], agent: str, *, forfeits_only: bool
-) -> Chosen:
-    for match, losers in _sides_of(agent, matches):
-        games = (game for game in outcomes(results, match) if game.forfeit or not forfeits_only)
-        yield match, [g for g in games if g.winner is not None and 1 - g.winner in losers]
-
-
-def _sides_of(agent: str, matches: Sequence[SavedMatch]) -> list[tuple[SavedMatch, list[int]]]:
-    """An exact spec comes first, so that no agent can answer to another's by its name."""
-    seats = [(match, side) for match in matches for side in SIDES]
-    found = [(match, side) for match, side in seats if match.tally.agents[side] == agent]
-    found = found or [seat for seat in seats if _as_typed(agent) in _aliases(*seat)]
-    specs = sorted({match.tally.agents[side] for match, side in found})
-    if len(specs) > 1:
-        raise UsageError(f"{agent!r} could be {' or '.join(specs)}. Give one of those.")
-    if not specs:
-        known = {match.tally.agents[side] for match, side in seats}
-        likely = ", ".join(get_close_matches(agent, known, n=5, cutoff=0))
-        raise UsageError(f"no agent {agent!r} played there. Those closest to it: {likely}.")
-    sides: dict[int, list[int]] = {}
-    for match, side in found:
-        sides.setdefault(match.number, []).append(side)
-    return [(match, sides[match.number]) for match in matches if match.number in sides]
-
-
-def _aliases(match: SavedMatch, side: int) -> set[str]:
-    played = match.tally.sides[side]
-    file = PurePath(played.agent).name
-    module = file.removesuffix(".py").rpartition(".")[2]
-    label = side_labels(match.tally)[side]
-    return set(map(_as_typed, (played.agent, played.name, label, file, module, f"{module}.py")))
-
-
-def _as_typed(text: str) -> str:
-    return " ".join(normalize("NFKC", text).casefold().split()).removeprefix("./").rstrip("/")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
 
-from rich.cells import set_cell_size
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import Segment
 from rich.style import Style
@@ -20,6 +20,7 @@ from battlepy.game.text import plain
 ROOMY, TIGHT, TINY = 3, 2, 1
 """Columns to a cell."""
 GAP = 3
+MIN_NAME_WIDTH, MAX_NAME_WIDTH = 8, 30
 KEY = "o miss  x hit  * sunk  [ ] last shot"
 
 type Line = list[Segment]
@@ -69,8 +70,9 @@ class Board:
         """Each is `width(pitch)` columns wide."""
         rules, width, pitch = self.grid.rules, self.width(pitch), self._pitch(pitch)
         if self.title:
-            indented = " " * (self._margin + 1) + plain(self.title)
-            yield [Segment(set_cell_size(indented, width), _TITLE)]
+            indent = " " * (self._margin + 1)
+            title = indent + _fitted(self.title, width - len(indent))
+            yield [Segment(set_cell_size(title, width), _TITLE)]
         axis = [Segment(self._column_labels(pitch).ljust(width), _AXIS)]
         if self.lettered:
             yield axis
@@ -152,6 +154,19 @@ class Boards:
             for board, part in zip(self._boards, parts, strict=True):
                 line += [Segment(" " * GAP), *(part or [Segment(" " * board.width(pitch))])]
             yield line[1:]
+
+
+def short_name(name: str, width: int = MAX_NAME_WIDTH) -> str:
+    return _fitted(name, max(MIN_NAME_WIDTH, min(width, MAX_NAME_WIDTH)))
+
+
+def _fitted(text: str, width: int) -> str:
+    """Safe to print. It is cut in the middle, since labels often differ only at their ends."""
+    text = plain(text)
+    if cell_len(text) <= width:
+        return text
+    tail = set_cell_size(text[::-1], (width - 1) // 2)[::-1]
+    return set_cell_size(text, width // 2) + "~" + tail
 
 
 def _ship_mark(name: str) -> Mark:

@@ -13,9 +13,10 @@ from battlepy.contest.jobs import Watcher
 from battlepy.contest.run import Settings
 from battlepy.contest.tally import Tally
 from battlepy.game.record import SIDES, GameRecord
+from battlepy.views.board import short_name
 from battlepy.views.live_keys import Keyboard
 from battlepy.views.live_screen import AboveScreen, Screen, can_animate
-from battlepy.views.replay_scene import Scene, cut, short_name
+from battlepy.views.replay_scene import Scene, cut
 from battlepy.views.wording import counted, side_labels
 
 FRAME_SECONDS = 1 / 30
@@ -37,7 +38,7 @@ def live_view(settings: Settings, speed: float) -> Iterator[Watcher]:
         keyboard = stack.enter_context(closing(Keyboard()))
         if sys.stderr.isatty():
             stack.enter_context(redirect_stderr(AboveScreen(sys.stderr, screen)))
-        animation = _Animation(console, screen, keyboard, speed)
+        animation = _Animation(screen, keyboard, speed)
 
         def watch(tally: Tally, record: GameRecord) -> None:
             animation.play(_Game(settings, tally, record))
@@ -46,9 +47,9 @@ def live_view(settings: Settings, speed: float) -> Iterator[Watcher]:
                 keyboard.close()
                 screen.leave()
 
-        yield watch
         if not settings.terms.debug:
-            animation.draw_last_game()
+            stack.callback(animation.draw_last_game)
+        yield watch
 
 
 class _Game:
@@ -62,7 +63,7 @@ class _Game:
         tally, unseen = self._tally, not is_over
         wins = [tally.sides[side].wins - (unseen and side == self._winner) for side in SIDES]
         score = f" {wins[0]:,} : {wins[1]:,} "
-        first, second = (short_name(name, (width - len(score) - 1) // 2) for name in self._names)
+        first, second = (short_name(name, (width - len(score)) // 2) for name in self._names)
         draws = tally.draws - (unseen and self._winner is None)
         most = "at most " * bool(self._settings.margin)
         facts = [f"Game {tally.games:,} of {most}{self._settings.games:,}"]
@@ -76,8 +77,8 @@ class _Game:
 
 
 class _Animation:
-    def __init__(self, console: Console, screen: Screen, keyboard: Keyboard, speed: float) -> None:
-        self._console, self._screen, self._keyboard = console, screen, keyboard
+    def __init__(self, screen: Screen, keyboard: Keyboard, speed: float) -> None:
+        self._screen, self._keyboard = screen, keyboard
         self._speed = self._set_speed = speed
         self._is_paused = False
         self._game: _Game | None = None
@@ -124,9 +125,9 @@ class _Animation:
         return is_due
 
     def _draw(self, game: _Game, step: int, *, is_running: bool = True) -> None:
-        pace = "full speed" if self._speed == inf else f"{self._speed:,g} shots a second"
+        pace = "full speed" if self._speed == inf else f"{self._speed:,.10g} shots a second"
         note = ("paused" if self._is_paused else pace) if is_running else ""
-        top = game.heading(self._console.width, is_over=step == game.scene.last_step, note=note)
+        top = game.heading(self._screen.width, is_over=step == game.scene.last_step, note=note)
         keys = KEYS if is_running and self._keyboard.is_attached else ""
-        self._screen.draw(game.scene.frame(self._console, step, top, keys))
+        self._screen.draw(game.scene.frame(self._screen, step, top, keys))
         self._drawn_at = perf_counter()

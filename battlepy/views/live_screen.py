@@ -7,6 +7,7 @@ from rich.text import Text
 
 _HIDE_CURSOR, _SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
 _ERASE_RIGHT, _ERASE_BELOW = "\x1b[K", "\x1b[J"
+_TOO_TALL = Text("Enlarge the terminal to see the rest.", "dim")
 
 
 def can_animate(console: Console) -> bool:
@@ -20,38 +21,46 @@ class Screen:
     """
 
     def __init__(self, console: Console) -> None:
-        self._console = console
-        self._height = 0
+        self.console = console
+        self._drawn = 0
+
+    @property
+    def width(self) -> int:
+        # A line that reached the last column would lose its end to the erasing.
+        return max(self.console.width - 1, 1)
+
+    @property
+    def height(self) -> int:
+        return max(self.console.height - 1, 1)
 
     def draw(self, frame: RenderableType) -> None:
-        # A line that reached the last column would lose its end to the erasing.
-        lines = self._lines(frame, self._console.width - 1)
-        if len(lines) > (room := max(self._console.height - 1, 1)):
-            lines[room - 1 :] = self._lines(Text("(cut short)", "dim"), self._console.width)[:1]
+        lines = self._lines(frame)
+        if len(lines) > self.height:
+            lines[self.height - 1 :] = self._lines(_TOO_TALL)[:1]
         body = "".join([f"{line}{_ERASE_RIGHT}\n" for line in lines])
         self._write(f"{_HIDE_CURSOR}{self._to_top()}{body}{_ERASE_BELOW}{_SHOW_CURSOR}")
-        self._height = len(lines)
+        self._drawn = len(lines)
 
     def erase(self) -> None:
-        if self._height:
+        if self._drawn:
             self._write(self._to_top() + _ERASE_BELOW)
         self.leave()
 
     def leave(self) -> None:
         """The frame stays where it is, and the next is drawn below it."""
-        self._height = 0
+        self._drawn = 0
 
-    def _lines(self, frame: RenderableType, width: int) -> list[str]:
-        with self._console.capture() as captured:
-            self._console.print(frame, width=width)
+    def _lines(self, frame: RenderableType) -> list[str]:
+        with self.console.capture() as captured:
+            self.console.print(frame, width=self.width)
         return captured.get().splitlines()
 
     def _to_top(self) -> str:
-        return f"\r\x1b[{self._height}A" if self._height else "\r"
+        return f"\r\x1b[{self._drawn}A" if self._drawn else "\r"
 
     def _write(self, text: str) -> None:
-        self._console.file.write(text)
-        self._console.file.flush()
+        self.console.file.write(text)
+        self.console.file.flush()
 
 
 class AboveScreen:

@@ -9,10 +9,10 @@ from rich.console import Console, RenderableType
 from battlepy.contest.store.reading import SavedMatch
 from battlepy.game.record import GameRecord
 from battlepy.game.rules import Rules
-from battlepy.views.board import KEY
+from battlepy.views.board import KEY, short_name
 from battlepy.views.live_keys import Keyboard
 from battlepy.views.live_screen import Screen
-from battlepy.views.replay_scene import Scene, cut, short_name
+from battlepy.views.replay_scene import Scene, cut
 from battlepy.views.wording import side_labels
 
 STRIDE = 10
@@ -60,7 +60,7 @@ class Stepper:
                 self._obey(key)
                 state = self._at, self._step, console.size
                 if key or state != shown:
-                    screen.draw(self._frame(console))
+                    screen.draw(self._frame(screen))
                     shown = state
                 key = keyboard.wait(PLAY_SECONDS)
 
@@ -84,10 +84,10 @@ class Stepper:
             self._step += 1
             self._is_playing = self._step < last
 
-    def _frame(self, console: Console) -> RenderableType:
+    def _frame(self, screen: Screen) -> RenderableType:
         place = self._places[self._at]
         facts = f"Shot {self._step:,} of {self._scene.last_step:,}"
         if len(self._places) != place.match.tally.games:
             facts += f", in {self._at + 1:,} of {len(self._places):,} chosen games"
         top = [cut(f"{place.title}: {place.rivals}", "bold"), cut(facts)]
-        return self._scene.frame(console, self._step, top, KEYS)
+        return self._scene.frame(screen, self._step, top, KEYS)

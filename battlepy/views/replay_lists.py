@@ -2,10 +2,21 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from battlepy.contest.run import labels
 from battlepy.contest.store.digest import Outcome
 from battlepy.contest.store.reading import SavedMatch
 from battlepy.game.text import plain
 from battlepy.views.wording import counted, side_labels, table_lines
+
+
+def label_apart(matches: Sequence[SavedMatch]) -> None:
+    """Renames the sides in these tallies, so that no two agents of a whole file look alike."""
+    sides = [side for match in matches for side in match.tally.sides]
+    latest = {side.agent: side.name for side in sides}
+    shown = labels(latest)
+    for side in sides:
+        if side.name == latest[side.agent]:
+            side.name = shown[side.agent]
 
 
 def match_lines(matches: Sequence[SavedMatch], current: Collection[int]) -> Iterator[str]:

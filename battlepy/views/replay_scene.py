@@ -2,25 +2,19 @@
 
 from collections.abc import Iterator
 
-from rich.console import Console, Group, RenderableType
+from rich.console import Group, RenderableType
 from rich.text import Text
 
 from battlepy.game.grid import Grid, Result
 from battlepy.game.record import SIDES, Fault, GameRecord, Move
 from battlepy.game.rules import Rules
 from battlepy.game.text import plain, plain_lines
-from battlepy.views.board import KEY, Board, Boards
+from battlepy.views.board import KEY, MAX_NAME_WIDTH, Board, Boards, short_name
+from battlepy.views.live_screen import Screen
 from battlepy.views.wording import counted
 
-MAX_NAME_WIDTH = 30
-MIN_NAME_WIDTH = 8
 MAX_ENDING_LINES = 3
-
-
-def short_name(name: str, width: int = MAX_NAME_WIDTH) -> str:
-    text = Text(plain(name))
-    text.truncate(max(MIN_NAME_WIDTH, min(width, MAX_NAME_WIDTH)), overflow="ellipsis")
-    return text.plain
+ROOM_FOR_GAPS = 4
 
 
 def cut(text: str, style: str = "") -> Text:
@@ -37,19 +31,20 @@ class Scene:
         self._moves: list[Move] = []
         self._unplayed = record.moves()
 
-    def frame(self, console: Console, step: int, top: list[Text], keys: str = "") -> RenderableType:
+    def frame(self, screen: Screen, step: int, top: list[Text], keys: str = "") -> RenderableType:
         """The boards between `top` and what has just happened, as far as the terminal has room."""
-        news = [cut(self._shot_words(step, console.width // 4)), Text()]
+        news = [cut(self._shot_words(step, screen.width // 4)), Text()]
         if step == self.last_step:
             ending = Text(self._ending_words(), "bold red" if self._record.forfeit else "bold")
-            news[1:] = ending.wrap(console, console.width)[:MAX_ENDING_LINES]
-        room = console.height - 1 - len(top) - 1 - MAX_ENDING_LINES
+            news[1:] = ending.wrap(screen.console, screen.width)[:MAX_ENDING_LINES]
+        room = screen.height - len(top) - 1 - MAX_ENDING_LINES
         boards = self.boards(step, room)
         below = [Text(KEY, "dim"), Text(keys, "dim")]
         spare = room - self._rules.height - 2
         if spare < 0:
+            # The foot will be cut off, so the words go first.
             return Group(*top, *news, boards)
-        gap = [Text()] * (spare > 4 and console.width > 2 * self._rules.width)
+        gap = [Text()] * (spare >= ROOM_FOR_GAPS)
         return Group(*top, *gap, boards, *gap, *news, *below)
 
     def boards(self, step: int, max_height: int | None = None) -> Boards:

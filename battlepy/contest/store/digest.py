@@ -21,11 +21,14 @@ class Outcome(NamedTuple):
 
 def outcomes(results: ResultsFile, match: SavedMatch) -> Iterator[Outcome]:
     size = struct.calcsize(results.packer.shot_type)
+    count = 0
     with results._parsing():
         for number, game in enumerate(results.packed_games(match.number), 1):
             require(game.winner in (*SIDES, None))
             shots = (len(game.shots) // size + 1) // 2
             yield Outcome(number, game.winner, shots, forfeit_in(game.faults))
+            count = number
+        require(count == match.tally.games)
 
 
 def saved_game(results: ResultsFile, match: SavedMatch, number: int) -> GameRecord:

@@ -20,14 +20,22 @@ _PLACES = re.compile(
       (?<![\w+.-])(?!file:)(?P<scheme>[a-z][\w+.-]*+://)(?P<url>\S*[^\s.,:;'")\]>])
     | </\w+\s*>
     | (?<=['"`])(?P<quoted>{_START}[^'"`\n]+)(?=['"`](?!\w))
-    | (?<![\w.)\]/\\])(?P<rooted>{_START}(?={_NAME})(?:{_FOLDER})*+{_NAME}*+)
+    | (?<![\w.)\]/\\])(?P<rooted>{_START}(?!:)(?={_NAME})(?:{_FOLDER})*+{_NAME}*+)
     | (?<!{_LETTER})(?P<relative>(?:{_NAME}++[/\\]++)++{_NAME}*+)
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _FILE = re.compile(r"[\w-]+\.[a-z]\w*", re.IGNORECASE)
 _SEPARATORS = re.compile(r"[/\\]+")
-_ARGSTRING = re.compile(r"(?<=\.py) | (?=\S*=|[/~.-]|\w+://|[A-Za-z]:[/\\])| (?=[^/\\]*$)")
+_SPEC = re.compile(
+    r"""
+    (?: (?P<module>[\w.]+) \  (?=\S+\.(?!py$)\w+$)
+      | (?P<path>.+?) (?: (?<=\.py)\  | \ (?=[\w-]+=|[~.]*/|\w+://|[A-Za-z]:[/\\]|[^/\\]*$) | \Z)
+    ) (?P<argstring>.*)
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+"""A space may be part of a path, so it starts the argstring only where what follows says so."""
 
 
 class Censor:
@@ -41,7 +49,7 @@ class Censor:
         tails = {folder[at.end() :] for folder in folders for at in _SEPARATORS.finditer(folder)}
         known = sorted(filter(_last_part, folders | tails), key=len, reverse=True)
         either = "|".join(map(re.escape, known)) or "(?!)"
-        self._folders = re.compile(rf"(?<![\w/\\.-])(?:{either})")
+        self._folders = re.compile(rf"(?<![\w.)\]/\\:-])(?:{either})")
         self.text = lru_cache(maxsize=4096)(self._text)
 
     def spec(self, spec: str) -> str:
@@ -56,7 +64,7 @@ class Censor:
         if len(text) > MAX_TEXT:
             # At a space, since half of a URL may no longer show which part is the password.
             text = text[:MAX_TEXT].rpartition(" ")[0] + GONE
-        return plain(_PLACES.sub(self._replacement, self._folders.sub("", text)))
+        return plain(_PLACES.sub(self._replacement, self._folders.sub("/", text)))
 
     def _replacement(self, found: re.Match[str]) -> str:
         if found["url"]:
@@ -73,8 +81,8 @@ class Censor:
 
 def _split(spec: str) -> tuple[str, str]:
     """The name and the argstring, although the file that could settle it may be long gone."""
-    cut = _ARGSTRING.search(spec)
-    return (spec[: cut.start()], spec[cut.end() :]) if cut else (spec, "")
+    found = _SPEC.match(spec)
+    return (found["module"] or found["path"], found["argstring"]) if found else (spec, "")
 
 
 def _last_part(path: str) -> str:

@@ -89,7 +89,7 @@ export class Board {
     for (const square of this.#squares) {
       const { heat, text, title } = heatAt(cellOf(square));
       square.style.setProperty("--heat", heat);
-      square.classList.toggle("hot", heat > 0.6);
+      square.classList.toggle("hot", heat > 0.7);
       Object.assign(square, { textContent: text, title });
     }
   }
