@@ -32,6 +32,7 @@ IN_THE_SANDBOX = EVEN_IN_PROCESS | {
     "flood": ("crash", "no move on the engine's channel"),
     "half_note": ("crash", "no move on the engine's channel"),
     "channel_closer": ("crash", "its process"),
+    "map_hog": ("crash", "scratch folder passed 64 MiB"),
     "disk_hog": ("crash", "scratch folder passed 64 MiB"),
 }
 

@@ -45,9 +45,9 @@ class _CappedStream(io.TextIOWrapper):
     room = 0
 
     def write(self, text: str) -> int:
-        if self.room < 0:
-            return len(text)
         self.room -= len(text)
+        if self.room < 0:
+            vars(self)["write"] = len
         return super().write(text)
 
 

@@ -22,7 +22,7 @@ from battlepy.seats import runner, wire
 from battlepy.seats.system.confine import Confiner, die_with_parent
 from battlepy.seats.system.cores import change_policy
 from battlepy.seats.system.forked import CONFINED, STACK_SIGNAL
-from battlepy.seats.system.scratch import SCRATCH_PREFIX
+from battlepy.seats.system.scratch import new_scratch
 
 # Paid for once here, instead of by every agent that needs them.
 _PRELOADED = ("difflib", "linecache", "traceback")
@@ -76,9 +76,7 @@ def _fork(descriptors: list[int], temporary_folder: str, confiner: Confiner) -> 
     lifeline, theirs = socket.socket(fileno=descriptors[0]), descriptors[1:]
     child = None
     try:
-        scratch = tempfile.TemporaryDirectory(
-            prefix=SCRATCH_PREFIX, dir=temporary_folder, ignore_cleanup_errors=True
-        )
+        scratch = new_scratch(temporary_folder)
         if not (pid := os.fork()):
             _become_agent(theirs, os.path.realpath(scratch.name), confiner)
         child = Child(pid, scratch, lifeline)

@@ -4,23 +4,20 @@ import os
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from contextlib import suppress
 
 from battlepy.seats import runner
 from battlepy.seats.system.process import AgentProcess, clean_environment, python_command
-from battlepy.seats.system.scratch import SCRATCH_PREFIX
+from battlepy.seats.system.scratch import new_scratch
 
 _TERMINAL = "CONIN$" if sys.platform == "win32" else "/dev/tty"
 
 
 class SpawnedProcess(AgentProcess):
     def __init__(self, *, with_terminal: bool) -> None:
-        self._folder = tempfile.TemporaryDirectory(
-            prefix=SCRATCH_PREFIX, ignore_cleanup_errors=True
-        )
+        self._folder = new_scratch()
         self.scratch = self._folder.name
         their_requests, self.requests = os.pipe()
         self.replies, their_replies = os.pipe()

@@ -60,6 +60,9 @@ def common_filter() -> Filter:
             rules.errno(name, errno.EACCES, args=[truncating])
             no_access = (flags, CmpOp.MASKED_EQ, os.O_ACCMODE, os.O_ACCMODE)
             rules.errno(name, errno.EACCES, args=[no_access])
+            # A file that never has a name would leave the scratch folder looking untouched.
+            nameless = (flags, CmpOp.MASKED_EQ, os.O_TMPFILE, os.O_TMPFILE)
+            rules.errno(name, errno.EOPNOTSUPP, args=[nameless])
             rules.allow(name)
     for command in _FCNTL:
         rules.allow("fcntl", args={1: command})
