@@ -1,0 +1,8 @@
+"""Forfeits every game."""
+
+import light
+
+
+class Agent(light.Agent):
+    def opponentShot(self, shot):
+        raise KeyError(shot)
