@@ -1,27 +1,36 @@
 """The report's size and time against its tournament's: `python -m benchmarks.report`."""
 
+import os
 import tempfile
 from pathlib import Path
 
 import click
 
-from benchmarks.timing import battlepy, measure, side_by_side
+from benchmarks.timing import battlepy, measure
 
 FIELDS = ((20, 1000), (100, 100))
 """Entrants, and games a match."""
 
 
+def timed(*arguments):
+    """Wall seconds, and CPU seconds, which other work on the machine disturbs less."""
+    before = os.times()
+    seconds = measure(battlepy(*arguments)).seconds
+    after = os.times()
+    user = after.children_user - before.children_user
+    return seconds, user + after.children_system - before.children_system
+
+
 def run_field(entrants, games, folder):
     results, page = folder / f"{entrants}x{games}.db", folder / "page.html"
-    # Light agents with no sandbox make the quickest tournament, and so the hardest comparison.
+    # Light agents with no sandbox make a quick tournament, and so a hard comparison.
     agents = [f"light {number}" for number in range(entrants)]
     options = ["--games", games, "--seed", 1, "--trust", "--save", results]
-    played = measure(battlepy("tournament", *agents, *options)).seconds
-    (reported,) = side_by_side(battlepy("report", results, "-o", page), rounds=3)
-    print(
-        f"{entrants} entrants, {games:,} games a match: tournament {played:.1f} s, report "
-        f"{reported:.2f} s ({reported / played:.1%}), {page.stat().st_size / 1e6:.2f} MB"
-    )
+    played = timed("tournament", *agents, *options)
+    reported = timed("report", results, "-o", page)
+    print(f"{entrants} entrants, {games:,} games a match: {page.stat().st_size / 1e6:.2f} MB")
+    for clock, whole, part in zip(("wall", "CPU"), played, reported, strict=True):
+        print(f"  {clock}: tournament {whole:.1f} s, report {part:.2f} s, {part / whole:.1%}")
 
 
 @click.command()

@@ -44,6 +44,7 @@ def live_view(settings: Settings, speed: float) -> Iterator[Watcher]:
             animation.play(_Game(settings, tally, record))
             if settings.terms.debug:
                 # The agents have the terminal until the next game has ended.
+                animation.draw_last_game()
                 keyboard.close()
                 screen.leave()
 

@@ -5,7 +5,8 @@ from typing import Any, TextIO
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-_HIDE_CURSOR, _SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
+# These hide the cursor, and ask the terminal to show what lies between them all at once.
+_BEGIN_FRAME, _END_FRAME = "\x1b[?2026h\x1b[?25l", "\x1b[?25h\x1b[?2026l"
 _ERASE_RIGHT, _ERASE_BELOW = "\x1b[K", "\x1b[J"
 _TOO_TALL = Text("Enlarge the terminal to see the rest.", "dim")
 
@@ -38,7 +39,7 @@ class Screen:
         if len(lines) > self.height:
             lines[self.height - 1 :] = self._lines(_TOO_TALL)[:1]
         body = "".join([f"{line}{_ERASE_RIGHT}\n" for line in lines])
-        self._write(f"{_HIDE_CURSOR}{self._to_top()}{body}{_ERASE_BELOW}{_SHOW_CURSOR}")
+        self._write(f"{_BEGIN_FRAME}{self._to_top()}{body}{_ERASE_BELOW}{_END_FRAME}")
         self._drawn = len(lines)
 
     def erase(self) -> None:

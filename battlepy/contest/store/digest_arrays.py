@@ -1,4 +1,4 @@
-"""A whole match as arrays, straight from its packed rows: some 20 times faster than records."""
+"""A whole match as arrays, straight from its packed rows, since unpacking each game is slow."""
 
 from collections.abc import Sequence
 from itertools import batched

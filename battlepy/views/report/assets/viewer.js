@@ -6,6 +6,7 @@ import { height, readReplay, width } from "./data.js";
 import { counted, figure, html, number } from "./dom.js";
 
 const SPEEDS = [2, 8, 30];
+const PHONE_COLUMNS = 13;
 const SELECTION = "Kept from this match: the first game, the last, the shortest win by sinking, "
   + "and each side's first forfeit.";
 const KEY = "A ring is a miss, a cross is a hit, a hatched ship is sunk, and the frame is the last "
@@ -42,7 +43,7 @@ export class Viewer {
       "div",
       { class: "viewer", tabindex: 0, role: "group", "aria-label": "Replay" },
       html("div", { class: "choices" }, choices),
-      html("div", { class: "pair" }, fleets),
+      html("div", { class: width > PHONE_COLUMNS ? "pair wide" : "pair" }, fleets),
       this.#news,
       this.#controls(),
     );
