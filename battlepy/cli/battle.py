@@ -90,29 +90,23 @@ def _follow(run: Battle, outputs: Outputs) -> bool:
     was_played = False
     progress = Progress(wanted=not (outputs.vis or run.settings.terms.debug))
 
-    def names() -> tuple[str, str]:
-        return side_labels(run.tally) if run.tally else run.specs
+    def label(side: int) -> str:
+        return side_labels(run.tally)[side] if run.tally else run.specs[side]
 
     def state() -> tuple[float, str]:
-        first, second = names()
-        score = f"{first} {tally.sides[0].wins:,} : {tally.sides[1].wins:,} {second}"
+        score = f"{label(0)} {tally.sides[0].wins:,} : {tally.sides[1].wins:,} {label(1)}"
         return tally.games / run.settings.games, score
-
-    def pass_on_output() -> None:
-        if lines := run.printout.take():
-            shown = names()
-            progress.write(f"[{shown[side]}] {line}" for side, line in lines)
 
     try:
         with outputs.watcher(run.settings) as watch, closing(run.play()) as games:
             for tally, record in games:
                 was_played = True
-                pass_on_output()
+                progress.write(run.printout.take(label))
                 progress.show(state)
                 if watch:
                     watch(tally, record)
     finally:
-        pass_on_output()
+        progress.write(run.printout.take(label))
         progress.close()
     return was_played
 

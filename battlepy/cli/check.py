@@ -75,9 +75,8 @@ def check(
 def _follow(run: Check) -> None:
     progress = Progress(wanted=not run.terms.debug)
 
-    def pass_on_output() -> None:
-        if lines := run.printout.take():
-            progress.write(f"[{run.name}] {line}" for _, line in lines)
+    def label(side: int) -> str:
+        return run.name
 
     def state() -> tuple[float, str]:
         return (
@@ -88,8 +87,8 @@ def _follow(run: Check) -> None:
     try:
         with closing(run.play()) as games:
             for _ in games:
-                pass_on_output()
+                progress.write(run.printout.take(label))
                 progress.show(state)
     finally:
-        pass_on_output()
+        progress.write(run.printout.take(label))
         progress.close()

@@ -30,6 +30,8 @@ class Command(click.Command):
         if isinstance(sys.stdout, io.TextIOWrapper):
             # An agent's name may hold letters that the terminal's encoding lacks.
             sys.stdout.reconfigure(errors="backslashreplace")
+        # Our matrices are small, and NumPy's threads only double the time on a busy machine.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:

@@ -1,6 +1,5 @@
 """`battlepy report`."""
 
-import os
 from pathlib import Path
 
 import click
@@ -27,8 +26,6 @@ def report(file: str, output: str | None) -> None:
 
     FILE comes from --save. The page needs no server or network, and can be published as it is.
     """
-    # The ratings' matrices are small, and on a busy machine threads double the time.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with open_results(file) as results:
         write_report(results, output or _page_beside(file))
 

@@ -1,6 +1,7 @@
 """`battlepy score`."""
 
 from contextlib import closing
+from functools import partial
 
 import click
 
@@ -54,11 +55,12 @@ def score(
 def _follow(scoring: Scoring, games: int) -> None:
     progress = Progress()
 
+    def label(number: int, side: int) -> str:
+        return score_labels(scoring)[number]
+
     def pass_on_output() -> None:
         for number, score in enumerate(scoring.scores):
-            if lines := score.printout.take():
-                label = score_labels(scoring)[number]
-                progress.write(f"[{label}] {line}" for _, line in lines)
+            progress.write(score.printout.take(partial(label, number)))
 
     try:
         with closing(scoring.play()) as fleets:

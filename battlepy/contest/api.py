@@ -9,7 +9,6 @@ from battlepy.contest.match import Match, new_seed, sit
 from battlepy.game.errors import UsageError
 from battlepy.game.record import GameRecord
 from battlepy.game.rules import DEFAULT_RULES, Rules
-from battlepy.game.text import plain
 from battlepy.player import Player
 from battlepy.seats.output import Printout
 from battlepy.seats.terms import DEFAULT_MEMORY_MIB, Terms
@@ -65,8 +64,8 @@ def _records(match: Match) -> Generator[GameRecord]:
     printout = Printout(match.terms.output_limit)
 
     def pass_on_output() -> None:
-        for side, line in printout.take():
-            print(plain(f"[{match.sources[side].spec}] {line}"), file=sys.stderr)
+        for line in printout.take(lambda side: match.sources[side].spec):
+            print(line, file=sys.stderr)
 
     try:
         with sit(match, printout) as sitting:

@@ -97,8 +97,8 @@ class Opponents(ExitStack):
         printout = Printout(self._terms.output_limit)
 
         def flush() -> None:
-            for _, line in printout.take():
-                self._on_output(f"[{source.spec}] {line}")
+            for line in printout.take(lambda _: source.spec):
+                self._on_output(line)
 
         # These run once the seat has closed, when the last of its output has arrived.
         self.callback(flush)

@@ -12,10 +12,9 @@ from battlepy.contest.tally import SideTally, Tally
 from battlepy.game.errors import UsageError
 from battlepy.game.record import SIDES, Fault, GameRecord, Reason
 from battlepy.game.referee import Referee
-from battlepy.seats.opening import AgentSeat, needs_sandbox, open_seat
+from battlepy.seats.opening import AgentSeat, core_for, open_seat
 from battlepy.seats.output import Printout
 from battlepy.seats.scripted import AbsentSeat
-from battlepy.seats.system.cores import one_core
 from battlepy.seats.terms import Terms
 
 MAX_GAMES = 10**9
@@ -66,8 +65,7 @@ class Sitting:
 def sit(match: Match, printout: Printout, *, must_load: bool = True) -> Iterator[Sitting]:
     """Loads both agents. Unless it `must_load`, one that cannot forfeits every game."""
     with ExitStack() as stack:
-        if any(needs_sandbox(source, match.terms) for source in match.sources):
-            stack.enter_context(one_core())
+        stack.enter_context(core_for(match.sources, match.terms))
 
         def keep_output() -> None:
             for side in SIDES:

@@ -17,10 +17,9 @@ from battlepy.game.grid import Grid
 from battlepy.game.record import Ending, GameRecord
 from battlepy.game.referee import Referee
 from battlepy.game.rules import DEFAULT_RULES, Rules
-from battlepy.seats.opening import needs_sandbox, open_seat
+from battlepy.seats.opening import core_for, open_seat
 from battlepy.seats.output import Printout
 from battlepy.seats.scripted import OpenHandedSeat, ScriptedSeat, sparing_shots
-from battlepy.seats.system.cores import one_core
 from battlepy.seats.terms import Terms
 
 GAMES = 1000
@@ -112,8 +111,7 @@ class Scoring:
     def play(self) -> Generator[None]:
         """Yields after each fleet. It raises `LoadError` before the first, if at all."""
         with ExitStack() as stack:
-            if any(needs_sandbox(source, self.terms) for source in self._sources):
-                stack.enter_context(one_core())
+            stack.enter_context(core_for(self._sources, self.terms))
             matches = list(map(partial(self._sit, stack), self._sources, self.scores, strict=True))
             for number in range(self._games_wanted):
                 generator = Random(derive_seed(self.seed, "score fleet", number))

@@ -45,7 +45,7 @@ class Tournament:
         return self._schedule.share_done
 
     def standings(self) -> list[Standing]:
-        # Imported this late so that NumPy's threads start after the workers have been forked.
+        # Imported this late so that NumPy is not in the workers, which are forked before.
         from battlepy.contest.standings import rank
 
         return rank(self.lineup.entrants, self.tallies)

@@ -1,13 +1,14 @@
 """Giving an agent the seat that suits it."""
 
 from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from typing import Protocol
 
 from battlepy.agents.source import PythonSource, RemoteSource, Source
 from battlepy.game.errors import UsageError
 from battlepy.game.seat import Seat
 from battlepy.seats.output import Writer
+from battlepy.seats.system.cores import one_core
 from battlepy.seats.terms import Terms
 
 
@@ -20,6 +21,11 @@ class AgentSeat(Seat, Protocol):
 
 def needs_sandbox(source: Source, terms: Terms) -> bool:
     return isinstance(source, PythonSource) and not (source.bundled or terms.trust)
+
+
+def core_for(sources: Iterable[Source], terms: Terms) -> AbstractContextManager[None]:
+    """Enter this before opening these agents' seats. It makes their turns quicker."""
+    return one_core() if any(needs_sandbox(s, terms) for s in sources) else nullcontext()
 
 
 def confinement_gap(sources: Iterable[Source], terms: Terms) -> str | None:

@@ -1,6 +1,9 @@
 """What agents print: kept under a cap, line by line."""
 
 from collections.abc import Callable
+from functools import cache
+
+from battlepy.game.text import plain
 
 type Writer = Callable[[str], None]
 
@@ -35,8 +38,10 @@ class Printout:
     def text(self, side: int) -> str:
         return "".join([f"{line}\n" for writer, line in self._lines if writer == side])
 
-    def take(self) -> list[tuple[int, str]]:
-        """The whole lines that have come since the last call, in order, each with its side."""
-        fresh = self._lines[self._taken :]
+    def take(self, label: Callable[[int], str]) -> list[str]:
+        """The whole lines that are new since the last call, each after the label of its side."""
+        if self._taken == len(self._lines):
+            return []
+        fresh, labels = self._lines[self._taken :], cache(label)
         self._taken += len(fresh)
-        return fresh
+        return [plain(f"[{labels(side)}] {line}") for side, line in fresh]

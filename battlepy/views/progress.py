@@ -1,7 +1,7 @@
 """The progress bar, and lines that must not break it. Both go to standard error."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
@@ -39,12 +39,10 @@ class Progress:
         self._bar.n = min(share, 1)
         self._bar.set_description_str(text)
 
-    def write(self, lines: Iterable[str]) -> None:
-        text = "\n".join(map(plain, lines))
-        if self._bar is None:
-            print(text, file=sys.stderr)
-        else:
-            self._bar.write(text, file=sys.stderr)
+    def write(self, lines: Sequence[str]) -> None:
+        if lines:
+            write = print if self._bar is None else self._bar.write
+            write("\n".join(lines), file=sys.stderr)
 
     def close(self) -> None:
         if self._bar is not None:

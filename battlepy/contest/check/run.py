@@ -15,10 +15,9 @@ from battlepy.contest.score import AGENT, tally_against_script
 from battlepy.contest.tally import SideTally, Tally
 from battlepy.game.record import GameRecord, Reason
 from battlepy.game.referee import Referee
-from battlepy.seats.opening import needs_sandbox, open_seat
+from battlepy.seats.opening import core_for, open_seat
 from battlepy.seats.output import Printout
 from battlepy.seats.scripted import OpenHandedSeat, ScriptedSeat
-from battlepy.seats.system.cores import one_core
 from battlepy.seats.terms import Terms
 
 GAMES = 100
@@ -129,8 +128,7 @@ class Check:
             yield
 
     def _seat(self, kind: type[Opponent], stack: ExitStack) -> OpenHandedSeat:
-        if needs_sandbox(self.source, self.terms):
-            stack.enter_context(one_core())
+        stack.enter_context(core_for([self.source], self.terms))
         stack.callback(self.printout.finish_line, AGENT)
         seed = derive_seed(self.seed, "check agent", kind.name)
         write = partial(self.printout.write, AGENT)

@@ -22,7 +22,7 @@ class Outcome(NamedTuple):
 def outcomes(results: ResultsFile, match: SavedMatch) -> Iterator[Outcome]:
     size = struct.calcsize(results.packer.shot_type)
     count = 0
-    with results._parsing():
+    with results.parsing():
         for number, game in enumerate(results.packed_games(match.number), 1):
             require(game.winner in (*SIDES, None))
             shots = (len(game.shots) // size + 1) // 2
@@ -34,7 +34,7 @@ def outcomes(results: ResultsFile, match: SavedMatch) -> Iterator[Outcome]:
 def saved_game(results: ResultsFile, match: SavedMatch, number: int) -> GameRecord:
     """One game that the match's tally counts, checked so that it can be played through."""
     records = list(results.games(match.number, number, number))
-    with results._parsing():
+    with results.parsing():
         (record,) = records
         require(record.first in SIDES and record.winner in (*SIDES, None))
         require(all(record.fleets) or not record.shots)

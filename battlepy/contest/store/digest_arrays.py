@@ -53,7 +53,7 @@ class Digester:
     def digest(self, match: SavedMatch) -> Digest:
         """The match has a game or more."""
         rows = self._results.packed_games(match.number)
-        with self._results._parsing():
+        with self._results.parsing():
             parts = [self._digest(batch) for batch in batched(rows, BATCH, strict=False)]
             winners, shots, forfeited, ships, openings = zip(*parts, strict=True)
             whole = Digest(

@@ -102,7 +102,7 @@ class ResultsFile:
 
     @cached_property
     def settings(self) -> Settings:
-        with self._parsing():
+        with self.parsing():
             (text,) = self._database.execute("SELECT json FROM settings").fetchone()
             return layout.read_settings(text)
 
@@ -113,7 +113,7 @@ class ResultsFile:
     def lineup(self) -> Lineup | None:
         """That of the latest tournament; `None` in a file of battles."""
         row = self._database.execute("SELECT lineup FROM runs ORDER BY id DESC").fetchone()
-        with self._parsing():
+        with self.parsing():
             return layout.read_lineup(row[0]) if row else None
 
     def matches(self) -> list[SavedMatch]:
@@ -123,7 +123,7 @@ class ResultsFile:
             "ORDER BY id"
         )
         saved = []
-        with self._parsing():
+        with self.parsing():
             for number, agents, finished, text in rows.fetchall():
                 pairing = layout.read_pairing(agents)
                 tally = layout.read_tally(text) if text else self._count_again(number, pairing)
@@ -150,7 +150,7 @@ class ResultsFile:
         """Games are numbered from 1."""
         packer = self.packer
         for game in self.packed_games(match, first, last):
-            with self._parsing():
+            with self.parsing():
                 record = packer.unpack(game)
             yield record
 
@@ -163,7 +163,8 @@ class ResultsFile:
         return tally
 
     @contextmanager
-    def _parsing(self) -> Iterator[None]:
+    def parsing(self) -> Iterator[None]:
+        """Reports whatever cannot be made sense of as damage to the file."""
         try:
             yield
         except (ValueError, LookupError, TypeError, struct.error) as error:

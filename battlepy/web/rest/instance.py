@@ -67,5 +67,5 @@ class Instance:
 
     def _write(self, text: str) -> None:
         self._printout.write(0, text)
-        for _, line in self._printout.take():
-            self._log(f"[{self._label}] {line}")
+        for line in self._printout.take(lambda _: self._label):
+            self._log(line)
