@@ -56,16 +56,17 @@ class Density(Player):
                 for cell in cells - self.hits:
                     nearHits[cell] += weight
         if nearHits:
-            self.shot = max(self.unfired, key=lambda c: (nearHits.get(c, 0), self.density[c]))
+            shot = max(self.unfired, key=lambda c: (nearHits.get(c, 0), self.density[c]))
         else:
-            self.shot = max(self.unfired, key=self.density.__getitem__)
-        self.unfired.remove(self.shot)
-        return self.shot
+            shot = max(self.unfired, key=self.density.__getitem__)
+        self.unfired.remove(shot)
+        return shot
 
     def shotMissed(self, shot: Cell) -> None:
         self.ruleOut(self.through[shot])
 
     def shotHit(self, shot: Cell, shipName: str | None) -> None:
+        self.lastHit = shot  # shipSunk is not told the cell
         self.hits.add(shot)
         if shipName is not None:
             # This ship lies on this cell, and no other does.
@@ -74,7 +75,7 @@ class Density(Player):
     def shipSunk(self, shipName: str | None) -> None:
         wrecks = [
             (len(cells), name, sorted(cells))
-            for name, cells in self.through[self.shot] & self.possible
+            for name, cells in self.through[self.lastHit] & self.possible
             if cells <= self.hits
         ]
         # Without names, the longest ship that fits is only a guess, and there may be none.

@@ -70,12 +70,12 @@ class Learner(Density):
                 weight = self.weight[position] * 10 ** len(position[1] & self.hits)
                 for cell in position[1] - self.hits:
                     nearHits[cell] += weight
-        self.shot = max(self.unfired, key=(nearHits or self.density).__getitem__)
-        self.unfired.remove(self.shot)
-        return self.shot
+        shot = max(self.unfired, key=(nearHits or self.density).__getitem__)
+        self.unfired.remove(shot)
+        return shot
 
     def shipSunk(self, shipName: str | None) -> None:
-        self.found |= {p for p in self.through[self.shot] & self.possible if p[1] <= self.hits}
+        self.found |= {p for p in self.through[self.lastHit] & self.possible if p[1] <= self.hits}
         super().shipSunk(shipName)
 
     def ruleOut(self, positions: Iterable[Position]) -> None:
