@@ -27,8 +27,11 @@ class Context:
     rules: Rules
     random: Callable[[], float]
     time_left: Callable[[], float]
+    is_running: Callable[[], bool] = bool
+    """Whether this thread is inside one of the agent's hooks."""
     argstring: str | None = None
     ships: Sequence[Ship] = ()
+    """As they were dealt."""
     initialised: bool = False
 
 
@@ -37,10 +40,26 @@ CONTEXTS: dict[int, Context] = {}
 
 
 def _context(agent: Player) -> Context:
-    """An agent that sits in no seat, such as a copy or one in a unit test, gets plain defaults."""
-    return CONTEXTS.get(id(agent)) or Context(
-        DEFAULT_RULES, random.random, lambda: DEFAULT_RULES.clock, ships=agent.ships
-    )
+    """A copy or a helper of a seated agent borrows that one's. In a unit test there is none."""
+    if context := CONTEXTS.get(id(agent)):
+        return context
+    for lender in list(CONTEXTS.values()):
+        if lender.is_running():
+            return Context(lender.rules, lender.random, lender.time_left)
+    return Context(DEFAULT_RULES, random.random, lambda: DEFAULT_RULES.clock)
+
+
+def fleet_of(agent: Player, context: Context) -> Sequence[Ship]:
+    """For the engine: the ships that count, in fleet order.
+
+    An agent may reorder `self.ships`, swap in copies, or use the name for something else.
+    """
+    held = getattr(agent, "ships", None)
+    if isinstance(held, (list, tuple)) and held != context.ships:
+        by_name = {ship.name: ship for ship in held if isinstance(ship, Ship)}
+        if all(name in by_name for name, _ in context.rules.fleet):
+            return [by_name[name] for name, _ in context.rules.fleet]
+    return context.ships
 
 
 def argstring_keywords(method: Callable[..., object], text: str | None) -> dict[str, str | None]:
@@ -88,7 +107,7 @@ class Player:
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         context = CONTEXTS.get(id(self))
         if context is None:
-            furnish(self, DEFAULT_RULES)
+            furnish(self, _context(self).rules)
         else:
             context.initialised = True
         if "argstring" in kwargs:
@@ -134,7 +153,7 @@ class Player:
 
     def isShipPlacedLegally(self, ship: Ship) -> bool:
         """Whether the ship is wholly on the board, and overlaps none of your other ships."""
-        for other in _context(self).ships:
+        for other in fleet_of(self, _context(self)):
             if other is not ship and not other.locations.isdisjoint(ship.locations):
                 return False
         return ship.isPlacementValid()
@@ -143,7 +162,7 @@ class Player:
         """Places your whole fleet, with every legal fleet equally likely."""
         context = _context(self)
         berths = context.rules.random_berths(context.random)
-        for ship, berth in zip(context.ships, berths, strict=True):
+        for ship, berth in zip(fleet_of(self, context), berths, strict=True):
             ship.locations = set(berth.cells)
 
 

@@ -83,6 +83,21 @@ def test_raw_writes_spoil_neither_the_json_nor_a_move(folder, trust):
     assert folder.json("battle", "--p1", "bot", "--games", 3, *trust)["players"][0]["faults"] == []
 
 
+def test_trusted_agent_that_rewraps_output_or_changes_folder_spoils_nothing(folder):
+    top = """
+        import io, os, sys
+        sys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8")
+        sys.stderr.close()
+        os.chdir(os.path.dirname(__file__))
+    """
+    folder.agent("bots/bot.py", top=top)
+    result = folder.json(
+        "battle", "--p1", "bots.bot", "--games", 2, "--trust", "--report", "r.html"
+    )
+    assert result["games"] == 2
+    assert (folder.path / "r.html").exists()
+
+
 def test_agents_words_cannot_steer_the_terminal(folder):
     methods = """
         name = EVIL
@@ -164,6 +179,7 @@ def test_stopping_and_resuming_the_engine_costs_nobody_a_game(folder):
         (["--board", "27x10"], "1 to 26"),
         (["--board", "5x3"], "too crowded"),
         (["--fleet", "Carrier:11"], "size 1 to 10"),
+        (["--fleet", "Raft:0"], "size 1 to 10"),
         (["--fleet", "A:2,a:3"], "two ships are named"),
         (["--clock", "nan"], "clock of nan"),
         (["--margin", "3"], "--until-decided"),

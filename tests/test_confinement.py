@@ -52,10 +52,14 @@ def test_users_files_are_out_of_reach(folder, code):
 
 
 def test_file_entry_reads_the_data_that_it_names_and_no_other(folder):
-    for name in ("weights.json", "tables/a.txt", "notes.txt", ".env"):
+    for name in ("weights.json", "tables/a.txt", "deep/er/b.txt", "notes.txt", ".env"):
         folder.write(name, "1")
     assert not attempt(folder, "open('weights.json'); open(os.path.join('tables', 'a' + '.txt'))")
+    assert not attempt(folder, "open(f'{os.path.dirname(__file__)}/weights.json')")
+    assert not attempt(folder, "assert len(list(os.walk('deep'))) == 2")
+    assert not attempt(folder, "open('notes' + '.txt')", "bot file=notes.txt")
     assert is_refusal(attempt(folder, "open('notes' + '.txt')"))
+    assert "--trust" in attempt(folder, "import sqlite3; sqlite3.connect('new.db')").message
     assert is_refusal(attempt(folder, "open('.env')"))
 
 

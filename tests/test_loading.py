@@ -1,3 +1,6 @@
+import os
+import sys
+
 import pytest
 
 from battlepy import LoadError, Rules, play_game, play_match
@@ -154,3 +157,48 @@ def test_one_agents_seed_does_not_reach_the_other(folder, trust):
         return [g.fleets[1] for g in play_match("bot", "samples.follower", 1, seed=1, trust=trust)]
 
     assert fleets("pass") == fleets("def placeShips(self): random.seed(0); super().placeShips()")
+
+
+def test_player_that_an_agent_makes_for_itself_shares_its_rules_and_seed(folder):
+    methods = """
+        def placeShips(self):
+            helper = Sweeper()
+            assert (helper.boardWidth, helper.timeLeft > 1) == (14, True)
+            helper.ships = self.ships
+            helper.placeShipsRandomly()
+    """
+    folder.agent("bot.py", methods)
+    options = {"rules": Rules(14, 3, [("Boat", 2)], clock=9), "seed": 1}
+    game = play_game("bot", "bot", **options)
+    assert not game.faults
+    assert game == play_game("bot", "bot", trust=True, **options)
+
+
+def test_trusted_namesakes_can_each_pickle_their_own_classes(folder):
+    methods = "def opponentShot(self, shot): assert pickle.loads(pickle.dumps(Agent)) is Agent"
+    folder.agent("bot.py", methods, top="import pickle")
+    assert not play_game("bot", "bot", trust=True).faults
+    assert "bot" not in sys.modules
+
+
+def test_matches_played_in_step_keep_their_rules_and_give_the_core_back(folder):
+    methods = "def gameWon(self): assert config.BOARD_WIDTH == self.boardWidth"
+    folder.agent("bot.py", methods, top="from battlePy import default_config as config")
+    cores = os.sched_getaffinity(0)
+    for trust in (False, True):
+        matches = [play_match("bot", "bot", 2, rules=Rules(w), trust=trust) for w in (7, 12)]
+        assert not any(game.faults for pair in zip(*matches, strict=True) for game in pair)
+    assert os.sched_getaffinity(0) == cores
+
+
+def test_match_left_open_at_exit_ends_quietly(folder):
+    folder.agent("bot.py")
+    code = "import battlepy; games = battlepy.play_match('bot', 'samples.follower'); next(games)"
+    assert folder.start("-c", code, command=[sys.executable]).communicate() == ("", "")
+
+
+def test_agent_on_pythons_path_is_found(folder, capsys, monkeypatch):
+    folder.agent("library/far_bot.py", top="print('found')")
+    folder.agent("samples.py")
+    monkeypatch.syspath_prepend(folder.path / "library")
+    assert printed(capsys, "far_bot", "samples.density") == ["found"]

@@ -1,13 +1,15 @@
 """The rules, as agents meet them."""
 
 from contextlib import suppress
+from copy import deepcopy
+from random import Random
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from battlepy import Player, Rules, play_game, play_match
+from battlepy import Grid, Player, Rules, play_game, play_match
 from battlepy.game.grid import Result
 from battlepy.game.record import Ending
 from battlepy.game.rules import RulesError, format_fleet, parse_board, parse_fleet
@@ -150,6 +152,20 @@ def test_ships_show_their_hits_but_changing_them_moves_nothing():
     assert (game.winner, game.ending) == (0, Ending.SUNK)
 
 
+def test_copies_that_an_agent_swaps_in_are_its_fleet():
+    hits = []
+
+    def place(self):
+        self.shots, self.ships = LOSING, deepcopy(self.ships)
+        self.ships[0].placeShip((0, 0), RIGHT)
+
+    agent = scripted(
+        LOSING, placeShips=place, gameLost=lambda self: hits.extend(self.ships[0].hits)
+    )
+    assert play_game(scripted(WINNING), agent, rules=SMALL).ending == Ending.SUNK
+    assert sorted(hits) == WINNING
+
+
 def test_instance_is_the_agents_own():
     class Wilful(Player):
         def __init__(self):
@@ -197,3 +213,10 @@ def test_any_text_is_a_board_or_fleet_or_is_refused(text):
         assert parse_board("x".join(map(str, parse_board(text)))) == parse_board(text)
     with suppress(RulesError):
         assert parse_fleet(format_fleet(parse_fleet(text))) == parse_fleet(text)
+
+
+@given(st.integers(-1, 27), st.integers(-1, 27), st.lists(st.integers(-1, 9), max_size=3))
+def test_any_rules_can_be_played_or_are_refused(width, height, sizes):
+    with suppress(RulesError):
+        rules = Rules(width, height, [(f"Ship {n}", size) for n, size in enumerate(sizes)])
+        assert len(Grid.random(Random(1), rules).occupants()) == sum(sizes) > 0

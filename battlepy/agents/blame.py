@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from battlepy.agents.bundled import PACKAGE_FOLDER, SAMPLES_FOLDER
 from battlepy.agents.finder import is_within
@@ -15,6 +16,7 @@ type Frame = tuple[str, int, str]
 """File, line and function."""
 
 
+@lru_cache(maxsize=256)
 def is_engine_file(path: str) -> bool:
     if path.startswith("<frozen importlib"):
         return True
@@ -53,8 +55,8 @@ class Blame:
     def describe_at(self, kind: str, text: str, frames: Iterable[Frame]) -> tuple[str, str]:
         """The same from parts; frames are outermost first."""
         kept = [frame for frame in frames if not is_engine_file(frame[0])]
-        own = [frame for frame in kept if self._is_own(frame[0])] or kept
-        place = f" in {self._shown(own[-1][0])}, line {own[-1][1]}" if own else ""
+        last = next((f for f in reversed(kept) if self._is_own(f[0])), kept[-1] if kept else None)
+        place = f" in {self._shown(last[0])}, line {last[1]}" if last else ""
         text = clip(self._without_paths(text[: MAX_MESSAGE * 4]), MAX_MESSAGE)
         cause = f": {text}" if text else ""
         traceback = self._format(kept) + kind + cause if kept else ""

@@ -2,9 +2,10 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import accumulate, islice
+from itertools import accumulate, islice, product
 
 from battlepy.agents.bundled import SAMPLES_FOLDER, is_bundled
 from battlepy.agents.finder import Finder, absolute_name, is_within
@@ -18,8 +19,10 @@ RESULTS_APPLICATION_ID = int.from_bytes(b"BtPy")
 _SQLITE_COMPANIONS = ("-journal", "-wal", "-shm")
 
 
-def list_files(path: str, module: str, finder: Finder) -> tuple[str, ...]:
-    """The files of the agent whose `Agent` is in `path`."""
+def list_files(source: PythonSource) -> tuple[str, ...]:
+    path, module, finder = source.path, source.module, source.finder
+    argstring = source.argstring or ""
+    arguments = {argstring, *re.split(r"[\s=,]+", argstring)}
     files = {path}
     if finder.fence:
         files.update(_limited(files_below(finder.fence, finder), path))
@@ -39,7 +42,8 @@ def list_files(path: str, module: str, finder: Finder) -> tuple[str, ...]:
                 waiting += _modules_named(absolute_name(name, package, level), finder)
         if not finder.fence and not is_bundled(file):
             folders = {os.path.dirname(file), os.path.dirname(path)}
-            named = (data for text in found.strings for data in _data_named(text, folders, finder))
+            texts = found.strings | arguments
+            named = (data for text in texts for data in _data_named(text, folders, finder))
             files.update(_limited(named, path))
     if len(files) > MAX_FILES or sum(map(os.path.getsize, files)) > MAX_BYTES:
         raise _too_large(path)
@@ -114,8 +118,9 @@ def _modules_named(name: str, finder: Finder) -> Iterator[tuple[str, str]]:
 def _data_named(text: str, folders: set[str], finder: Finder) -> Iterator[str]:
     if not text or len(text) > 255 or not text.isprintable():
         return
-    for folder in folders:
-        path = os.path.normpath(os.path.join(folder, text))
+    # Without its first slash too, as in `HERE + "/weights.json"`.
+    for folder, name in product(folders, {text, text.lstrip("/\\")}):
+        path = os.path.normpath(os.path.join(folder, name))
         if not os.path.exists(path) or not is_within(real := os.path.realpath(path), folder):
             continue
         if os.path.isdir(path) and real != folder and not is_clutter(path):

@@ -65,7 +65,7 @@ class Finder:
         if name in ALWAYS_OURS:
             return None
         found = self._find_in((*more_roots, *self.roots), name)
-        if name == "samples" and (found is None or found.folders):
+        if name == "samples":
             own = found or Found(None)
             return Found(own.file, tuple(dict.fromkeys((*own.folders, SAMPLES_FOLDER))))
         if found and (self.among_strangers or not found.file) and _is_installed(name):

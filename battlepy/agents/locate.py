@@ -1,6 +1,7 @@
 """From a spec, as a user types it, to the agent that it names."""
 
 import os
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -30,6 +31,10 @@ def locate(spec: str) -> PythonSource | RemoteSource:
         return from_folder(spec, argstring, path)
     if _is_module_name(name) and os.path.isfile(linked := name.replace(".", os.sep) + ".py"):
         return from_file(spec, argstring, linked)
+    elsewhere = Finder(tuple(os.path.realpath(root) for root in sys.path))
+    found = elsewhere.find(name) if _is_module_name(name) else None
+    if found and found.file and scan(found.file).defines_agent:
+        return from_file(spec, argstring, found.file)
     if os.path.exists(path):
         raise LoadError(f"{name} is not a Python file. An agent is a .py file, or a folder.")
     raise LoadError(f"no agent named {name!r}. {_suggestion(name)}")
@@ -107,7 +112,7 @@ def _python_files(folder: str) -> list[str]:
 def _with_files(source: PythonSource) -> PythonSource:
     if problem := scan(source.path).problem:
         raise LoadError(problem)
-    return replace(source, files=list_files(source.path, source.module, source.finder))
+    return replace(source, files=list_files(source))
 
 
 def _is_module_name(name: str) -> bool:

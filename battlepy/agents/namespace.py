@@ -5,19 +5,19 @@ import importlib
 import marshal
 import random
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from importlib.util import module_from_spec, spec_from_file_location, spec_from_loader
 from types import ModuleType
 from typing import Any
 
 from battlepy.agents.finder import ALWAYS_OURS, Finder, Found, absolute_name
+from battlepy.agents.registry import is_agents_module, register, unregister
 
 FORBIDDEN = frozenset(
     {"threading", "_thread", "multiprocessing", "concurrent", "subprocess"}
     | {"pdb", "traceback", "inspect"}
 )
-_OWNER = "__battlepy_namespace__"
 
 
 class ForbiddenImport(BaseException):
@@ -42,14 +42,22 @@ def _private_random(generator: random.Random) -> ModuleType:
 class Namespace:
     """The agent's code runs with our `__import__`; libraries keep Python's own."""
 
-    def __init__(self, finder: Finder, generator: random.Random, seed: int, *, ban: bool) -> None:
+    def __init__(
+        self,
+        finder: Finder,
+        generator: random.Random,
+        seed: int,
+        is_running: Callable[[], bool],
+        *,
+        ban: bool,
+    ) -> None:
         self.offence: ForbiddenImport | None = None
         """The last forbidden import, kept here in case the agent swallows the exception."""
         self._finder = finder
         self._ban = ban
         self._numpy_seed: int | None = seed % 2**32
         self._modules: dict[str, ModuleType] = {}
-        self._published: dict[str, ModuleType] = {}
+        self._is_running = is_running
         self._foreign = set(ALWAYS_OURS)
         self._engine_path = list(sys.path)
         self._added_roots: list[str] = []
@@ -73,15 +81,10 @@ class Namespace:
         finally:
             self._take_added_roots()
 
-    def publish(self) -> None:
-        """Puts this agent's modules where `pickle` and `dataclasses` look for them."""
-        sys.modules.update(self._published)
-
     def close(self) -> None:
         self._take_added_roots()
-        for name, module in self._published.items():
-            if sys.modules.get(name) is module:
-                del sys.modules[name]
+        for name, module in self._modules.items():
+            unregister(name, module)
 
     def _import_statement(
         self,
@@ -115,7 +118,7 @@ class Namespace:
         if self._ban and top in FORBIDDEN:
             self.offence = ForbiddenImport(f"agents may not import {top}")
             raise self.offence
-        if hasattr(sys.modules.get(top), _OWNER):
+        if is_agents_module(top):
             raise ModuleNotFoundError(f"No module named {top!r}", name=top)
         builtins.__import__(name, fromlist=wanted)
         if top not in sys.stdlib_module_names and top not in ALWAYS_OURS:
@@ -167,11 +170,8 @@ class Namespace:
         assert spec is not None
         spec.submodule_search_locations = list(found.folders) or None
         module = self._modules[name] = module_from_spec(spec)
-        vars(module).update({"__builtins__": self._builtins, _OWNER: True})
-        top = name.partition(".")[0]
-        is_free = hasattr(sys.modules[top], _OWNER) if top in sys.modules else True
-        if is_free and top not in sys.stdlib_module_names:
-            sys.modules[name] = self._published[name] = module
+        vars(module)["__builtins__"] = self._builtins
+        register(name, module, self._is_running)
         if found.file:
             try:
                 with open(found.file, "rb") as file:
@@ -179,6 +179,6 @@ class Namespace:
                 module.__file__ = found.file
                 exec(code, vars(module))
             except BaseException:
-                del self._modules[name]
+                unregister(name, self._modules.pop(name))
                 raise
         return module

@@ -1,7 +1,10 @@
 """Playing from Python. See docs/api.md."""
 
+import atexit
 import sys
 from collections.abc import Generator
+from inspect import GEN_SUSPENDED, getgeneratorstate
+from weakref import WeakSet
 
 from battlepy.agents.locate import locate
 from battlepy.agents.source import ClassSource, Source
@@ -14,6 +17,16 @@ from battlepy.seats.output import Printout
 from battlepy.seats.terms import DEFAULT_MEMORY_MIB, Terms
 
 type Agent = str | type[Player]
+
+_open_matches = WeakSet[Generator[GameRecord]]()
+
+
+@atexit.register
+def _close_open_matches() -> None:
+    """Python would close them itself, but only after taking apart the modules that they need."""
+    for records in list(_open_matches):
+        if getgeneratorstate(records) == GEN_SUSPENDED:
+            records.close()
 
 
 def source_of(agent: Agent) -> Source:
@@ -43,7 +56,9 @@ def play_match(
     """
     terms = Terms(rules, trust=trust, memory=memory)
     sources = source_of(p1), source_of(p2)
-    return _records(Match(sources, terms, games, new_seed() if seed is None else seed))
+    records = _records(Match(sources, terms, games, new_seed() if seed is None else seed))
+    _open_matches.add(records)
+    return records
 
 
 def play_game(

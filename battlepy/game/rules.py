@@ -60,6 +60,7 @@ class Rules:
         if not 1 <= len(self.fleet) <= MAX_SHIPS:
             raise RulesError(f"a fleet has 1 to {MAX_SHIPS} ships, not {len(self.fleet)}.")
         names = [name.casefold() for name, _ in self.fleet]
+        longest = max(self.width, self.height)
         for name, size in self.fleet:
             if not (name.strip() and name.isprintable() and len(name) <= MAX_NAME_LENGTH):
                 raise RulesError(
@@ -67,7 +68,7 @@ class Rules:
                 )
             if names.count(name.casefold()) > 1:
                 raise RulesError(f"two ships are named {name!r}. Give each a name of its own.")
-            if not 1 <= size <= (longest := max(self.width, self.height)):
+            if not 1 <= size <= longest:
                 raise RulesError(
                     f"{name} has size {size}, but ships on a {self.board} board "
                     f"have size 1 to {longest}. Change the fleet or the board."

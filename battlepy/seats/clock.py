@@ -1,5 +1,6 @@
 """An agent's time for one game: its computing and sleeping, but not its waiting for a core."""
 
+from threading import get_ident
 from time import perf_counter
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ class Clock:
         self.balance = 0.0
         self.allowance = self._limit = float("inf")
         self._enforced = enforced
+        self._thread = get_ident()
         self._engine = Meter(THIS_THREAD)
         self._process: Meter | None = None
         self._base = self._latest = self._read()
@@ -52,6 +54,9 @@ class Clock:
     @property
     def running(self) -> bool:
         return self.balance < 0
+
+    def runs_in_this_thread(self) -> bool:
+        return self.running and self._thread == get_ident()
 
     def time_left(self) -> float:
         return max(0.0, self._limit - self._charged(self._read()))

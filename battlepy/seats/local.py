@@ -24,6 +24,7 @@ from battlepy.player import (
     Player,
     argstring_keywords,
     deal,
+    fleet_of,
     furnish,
 )
 from battlepy.seats.clock import Clock
@@ -54,9 +55,14 @@ class LocalSeat:
         self._agent = Player()
         self._namespace: Namespace | None = None
         generator = random.Random(seed)
-        self._context = Context(terms.rules, generator.random, clock.time_left, source.argstring)
+        is_running = clock.runs_in_this_thread
+        self._context = Context(
+            terms.rules, generator.random, clock.time_left, is_running, source.argstring
+        )
         if isinstance(source, PythonSource):
-            self._namespace = Namespace(source.finder, generator, seed, ban=not terms.debug)
+            self._namespace = Namespace(
+                source.finder, generator, seed, is_running, ban=not terms.debug
+            )
             home = source.home
         else:
             module = sys.modules.get(source.agent_class.__module__)
@@ -84,8 +90,8 @@ class LocalSeat:
 
     def start(self) -> Grid:
         self._clock.reset(self._rules.clock)
-        if self._namespace:
-            self._namespace.publish()
+        # Again, in case the caller plays another match by other rules in between.
+        default_config.adopt(self._rules)
         return self._call(self._place_fleet)
 
     def turn(self, report: Report | None, incoming: Cell | None, fire: bool = True) -> Cell:
@@ -144,18 +150,17 @@ class LocalSeat:
             self._clock.balance += perf_counter()
 
     def _give_verdict(self, won: bool) -> None:
-        if self._namespace:
-            self._namespace.publish()
         if won:
             self._agent.gameWon()
         else:
             self._agent.gameLost()
 
     def _place_fleet(self) -> Grid:
-        ships = self._context.ships = deal(self._agent, self._rules)
+        self._context.ships = deal(self._agent, self._rules)
         self._agent.newGame()
         for _ in range(PLACEMENT_TRIES):
             self._agent.placeShips()
+            ships = fleet_of(self._agent, self._context)
             try:
                 grid = Grid.of_cells(self._rules, [ship.locations for ship in ships])
             except GridError as error:

@@ -27,6 +27,9 @@ REFUSED = (
     " folder. To train your own agent, use --trust.)"
 )
 NO_KEYBOARD = " (An agent has no keyboard. To use input(), run with --debug.)"
+OTHER_FOLDER = " (In the sandbox, the current folder is the one that holds the agent.)"
+_REFUSALS = ("can't start new thread", "unable to open database file", "a readonly database")
+"""How libraries that give no error number say it."""
 _RESERVE_BYTES = 4 * 2**20
 _REMEMBERED_REQUESTS = 20_000
 
@@ -138,8 +141,10 @@ class _Runner:
             return Fault(Reason.CRASH, fault.message + cause, fault.traceback)
         if errno.EFBIG in codes:
             return Fault(Reason.CRASH, f"{fault.message} ({SCRATCH_FULL})", fault.traceback)
-        if codes & {errno.EACCES, errno.EPERM} or "can't start new thread" in fault.message:
+        if codes & {errno.EACCES, errno.EPERM} or any(map(fault.message.__contains__, _REFUSALS)):
             return fault._replace(message=fault.message + REFUSED)
+        if isinstance(error, FileNotFoundError):
+            return fault._replace(message=fault.message + OTHER_FOLDER)
         if isinstance(error, EOFError) and "reading a line" in fault.message:
             return fault._replace(message=fault.message + NO_KEYBOARD)
         return fault

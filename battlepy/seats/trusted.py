@@ -1,10 +1,12 @@
 """A local seat in the engine's own process, with what guards can be had there."""
 
+import io
+import os
 import random
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Buffer, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from types import FrameType
 from typing import Any, TextIO
@@ -17,8 +19,8 @@ from battlepy.seats.system.interrupts import Stopper
 from battlepy.seats.terms import Terms
 from battlepy.seats.watchdog import WATCHDOG
 
-_SEATED: list[tuple[int, LocalSeat, Clock, Writer | None]] = []
-"""Every open seat with its thread. They share the process's streams and its Ctrl-C."""
+_SEATED: list[tuple[LocalSeat, Clock, Writer | None]] = []
+"""Every open seat. They share the process's streams and its Ctrl-C."""
 _TAKEOVER = ExitStack()
 
 
@@ -47,7 +49,7 @@ def trusted_seat(
 
 @contextmanager
 def _seated(seat: LocalSeat, clock: Clock, write: Writer | None) -> Iterator[None]:
-    entry = threading.get_ident(), seat, clock, write
+    entry = seat, clock, write
     with WATCHDOG.lock:
         if not _SEATED:
             _take_over()
@@ -62,6 +64,7 @@ def _seated(seat: LocalSeat, clock: Clock, write: Writer | None) -> Iterator[Non
 
 
 def _take_over() -> None:
+    _TAKEOVER.callback(os.chdir, os.getcwd())
     for name in ("stdout", "stderr"):
         _TAKEOVER.callback(setattr, sys, name, getattr(sys, name))
         setattr(sys, name, _Router(getattr(sys, name)))
@@ -69,7 +72,7 @@ def _take_over() -> None:
     if callable(previous) and _is_main_thread():
 
         def note_ctrl_c(number: int, frame: FrameType | None) -> None:
-            for _, seat, clock, _ in _SEATED:
+            for seat, clock, _ in _SEATED:
                 seat.ctrl_c_pressed = clock.running
             previous(number, frame)
 
@@ -89,13 +92,37 @@ class _Router:
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
+        self.buffer = _RouterBytes(self)
 
     def write(self, text: str) -> int:
-        for thread, _, clock, write in _SEATED:
-            if write and clock.running and thread == threading.get_ident():
+        for _, clock, write in _SEATED:
+            if write and clock.runs_in_this_thread():
                 write(text)
                 return len(text)
         return self._stream.write(text)
 
+    def close(self) -> None:
+        """The engine still needs the stream."""
+
+    def detach(self) -> _RouterBytes:
+        return self.buffer
+
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)
+
+
+class _RouterBytes(io.RawIOBase):
+    """For the agent that wraps `sys.stdout.buffer` anew, which would close the real one."""
+
+    def __init__(self, router: _Router) -> None:
+        self._router = router
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Buffer) -> int:
+        self._router.write(str(data, "utf-8", "replace"))
+        return memoryview(data).nbytes
+
+    def close(self) -> None:
+        """As for the router."""

@@ -1,5 +1,6 @@
 """One thread that looks in on every open seat, so that no turn needs a timer of its own."""
 
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -38,7 +39,7 @@ class Watchdog:
                 if not self._watchers:
                     finished, self._thread, self._last_round = self._thread, None, None
                     self._stop.set()
-            if finished:
+            if finished and not sys.is_finalizing():
                 finished.join()
 
     def seconds_suspended(self) -> float:

@@ -106,9 +106,12 @@ class Confiner:
 
     def _restrict_files(self, scratch: str, setup: Setup) -> None:
         source = setup.source
-        home = source.home
-        folders = {os.path.dirname(file) for file in source.files}
-        listable = {source.finder.fence or "", *(f for f in folders - {home} if is_within(f, home))}
+        # A rule for a folder takes in those below it, so the top one of each file is enough.
+        below = [os.path.relpath(f, source.home) for f in source.files if is_within(f, source.home)]
+        tops = {
+            os.path.join(source.home, path.split(os.sep)[0]) for path in below if os.sep in path
+        }
+        listable = {source.finder.fence or "", *tops}
         with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as ruleset:
             for path, access in self._grants:
                 ruleset.allow_path(path, access)

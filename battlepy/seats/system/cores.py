@@ -4,6 +4,9 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from threading import get_ident
+
+_PINNED: set[int] = set()
 
 
 @contextmanager
@@ -12,7 +15,8 @@ def one_core() -> Iterator[None]:
 
     If there is no such core, the system's scheduler does better than any choice of ours.
     """
-    if sys.platform != "linux":
+    # A second match in this thread shares the first one's core.
+    if sys.platform != "linux" or get_ident() in _PINNED:
         yield
         return
     import socket
@@ -27,9 +31,11 @@ def one_core() -> Iterator[None]:
                 os.sched_setaffinity(0, {core})
                 break
         change_policy(os.SCHED_OTHER, os.SCHED_BATCH)
+        _PINNED.add(get_ident())
         try:
             yield
         finally:
+            _PINNED.discard(get_ident())
             change_policy(os.SCHED_BATCH, os.SCHED_OTHER)
             os.sched_setaffinity(0, allowed)
 
