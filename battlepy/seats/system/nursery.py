@@ -98,7 +98,8 @@ def _become_agent(descriptors: list[int], scratch: str, confiner: Confiner) -> N
         # They arrive in rising order, above these, so none is overwritten before its turn.
         for number, descriptor in enumerate([keyboard, output, output, *channels]):
             os.dup2(descriptor, number)
-        os.closerange(_STACK + 1, os.sysconf("SC_OPEN_MAX"))
+        # Not up to the system's limit: some builds of Python close a million, one by one.
+        os.closerange(_STACK + 1, max(map(int, os.listdir("/proc/self/fd"))) + 1)
         sys.stdin = open(0, closefd=False)  # noqa: SIM115 (it stays open for good)
         os.environ["TMPDIR"] = os.environ["HOME"] = tempfile.tempdir = scratch
         faulthandler.enable(_STACK, all_threads=False, c_stack=False)
