@@ -68,7 +68,9 @@ def saving(folder):
 
 def overload(folder):
     spin = [sys.executable, "-c", "while True: pass"]
-    hogs = [subprocess.Popen(spin) for _ in range(4 * os.process_cpu_count())]
+    # Linux shares a core between sessions first, so in one session they would count as one.
+    count = 4 * os.process_cpu_count()
+    hogs = [subprocess.Popen(spin, start_new_session=True) for _ in range(count)]
     try:
         for options in ([], ["--trust"]):
             run = measure(battle("half_clock", "--json", *options)(20))

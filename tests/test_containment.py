@@ -133,6 +133,6 @@ def test_agent_that_needs_half_its_clock_never_loses_on_an_overloaded_core(folde
     os.sched_setaffinity(0, {max(allowed)})
     folder.callback(os.sched_setaffinity, 0, allowed)
     for _ in range(4):
-        folder.start("-c", "while True: pass", command=[sys.executable], start_new_session=False)
+        folder.start("-c", "while True: pass", command=[sys.executable])
     games = list(play_match("bot", "bot", 2, rules=Rules(clock=0.2), trust=trust))
     assert [game.faults for game in games] == [(), ()]

@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
 from battlepy.agents.files import RESULTS_APPLICATION_ID
 from battlepy.contest.run import Lineup, MatchKey, Pairing, Settings, key_of
@@ -47,7 +48,8 @@ def open_results(path: str) -> Iterator[ResultsFile]:
 
 @contextmanager
 def connected(path: str, mode: str) -> Iterator[sqlite3.Connection]:
-    address = f"{Path(path).absolute().as_uri()}?mode={mode}"
+    # Not `as_uri`, whose imports take a tenth as long as a usual battle.
+    address = f"file:{quote(bytes(Path(path).absolute()), safe='')}?mode={mode}"
     try:
         with closing(sqlite3.connect(address, timeout=0.2, uri=True, autocommit=True)) as database:
             yield database
