@@ -1,6 +1,7 @@
 """`--save`: nothing is lost, doubled or overwritten."""
 
 import json
+import os
 import resource
 import shutil
 import signal
@@ -167,3 +168,11 @@ def test_file_of_format_1_opens_whole(folder):
         [[grid and grid.to_string() for grid in game.fleets], str(game.shots), game.winner]
         for game in games
     ] == expected["games"]
+
+
+@pytest.mark.parametrize("name", ["run?mode=ro#1.db", "100% résumé.db", ":memory:", "file:run"])
+def test_file_name_is_only_a_name(folder, name):
+    folder.json("battle", "--games", 2, "--save", name)
+    assert name in os.listdir(folder.path)
+    with open_results(name) as results:
+        assert results.matches()[0].tally.games == 2
