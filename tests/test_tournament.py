@@ -58,6 +58,15 @@ def test_folder_of_entries_lists_every_one_that_cannot_play(folder):
     assert "SyntaxError in bots/old.py, line 1" in reasons["bots/old.py"]
 
 
+def test_entry_that_was_never_unpacked_is_not_skipped_in_silence(folder):
+    folder.agent("bots/alice/bot.py")
+    folder.agent("bots/bob.py", top="BOOK = 'openings.zip'")
+    for name in ("Alice.zip", "bob.ipynb", "openings.zip", "cleo.ZIP", "dev.ipynb", "notes.txt"):
+        folder.write(f"bots/{name}", "packed")
+    result = folder.json("tournament", "bots", "--games", 2)
+    assert [e["agent"] for e in result["disqualified"]] == ["bots/cleo.ZIP", "bots/dev.ipynb"]
+
+
 def test_one_file_enters_with_several_argstrings_and_namesakes_are_told_apart(folder):
     folder.agent("bot.py", "def initPlayer(self, argstring): print(argstring * 4000)")
     result = folder.json("tournament", "bot aa", "bot bb", "--games", 2)

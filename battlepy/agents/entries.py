@@ -1,7 +1,7 @@
 """Who enters a tournament: named agents, and folders of entries."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -10,6 +10,8 @@ from battlepy.agents.finder import Finder, is_within
 from battlepy.agents.locate import agent_files, from_file, from_folder, locate
 from battlepy.agents.scan import scan
 from battlepy.agents.source import LoadError, PythonSource, RemoteSource
+
+_PACKED_ENDINGS = (".zip", ".7z", ".rar", ".tar", ".tar.gz", ".tgz", ".ipynb", ".py.txt")
 
 
 @dataclass
@@ -107,3 +109,18 @@ def _add_folder_of_entries(entries: Entries, given: str) -> None:
     for path in children:
         if path not in with_agent and os.path.basename(path) not in in_use:
             add(path)
+    for path in _packed_entries(os.path.normpath(given), children):
+        if os.path.basename(path) not in in_use:
+            entries.disqualified[path.replace(os.sep, "/")] = (
+                "it is no .py file or folder. Unpack it, or save its code as a .py file."
+            )
+
+
+def _packed_entries(folder: str, children: list[str]) -> Iterator[str]:
+    """What looks handed in as an entry, and has not been unpacked beside itself."""
+    unpacked = {path.lower().removesuffix(".py") for path in children}
+    for name in sorted(os.listdir(folder)):
+        path = os.path.join(folder, name)
+        stems = {path.lower().removesuffix(end) for end in _PACKED_ENDINGS}
+        if name.lower().endswith(_PACKED_ENDINGS) and not (stems & unpacked or is_clutter(path)):
+            yield path
