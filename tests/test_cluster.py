@@ -58,6 +58,7 @@ def test_cluster_confines_agents_survives_a_dead_worker_and_gives_the_local_resu
     wait_until(lambda: not any(map(is_alive, orphans)))
 
 
-def test_bad_cluster_address_is_explained(folder):
-    errors = folder.run("tournament", "--cluster", "pigeon://127.0.0.1", code=2).stderr
-    assert "no Dask scheduler answers at pigeon://127.0.0.1" in errors
+@pytest.mark.parametrize("address", ["pigeon://127.0.0.1", "127.0.0.1:abc", "["])
+def test_bad_cluster_address_is_explained(folder, address):
+    errors = folder.run("tournament", "--cluster", address, code=2).stderr
+    assert errors == f"Error: {address} is no address. Give one like tcp://127.0.0.1:8786.\n"

@@ -170,6 +170,11 @@ def test_file_of_format_1_opens_whole(folder):
     ] == expected["games"]
 
 
+def test_only_an_ordinary_file_can_hold_results(folder):
+    os.mkfifo("pipe")
+    assert "ordinary file" in folder.run("battle", "--save", "pipe", code=2).stderr
+
+
 @pytest.mark.parametrize("name", ["run?mode=ro#1.db", "100% résumé.db", ":memory:", "file:run"])
 def test_file_name_is_only_a_name(folder, name):
     folder.json("battle", "--games", 2, "--save", name)

@@ -81,6 +81,14 @@ def test_agent_that_never_wins_does_not_blur_the_other_ratings():
     assert together[0].elo == pytest.approx(alone[0].elo, abs=1)
 
 
+def test_agent_that_outranks_a_clearly_stronger_one_is_marked_so():
+    runner, stronger, *_ = ranked(
+        tally("a", "b", 20, 80), tally("a", "c", 90, 10), tally("a", "d", 90, 10)
+    )
+    assert (runner.agent, stronger.agent) == ("a", "b")
+    assert (runner.close_to_next, runner.weaker_than_next) == (False, True)
+
+
 def test_rank_goes_by_points_then_games_won_and_true_ties_share_one():
     standings = ranked(
         *(tally("a", other, 6, 4) for other in "bcd"),

@@ -67,6 +67,38 @@ def test_entry_that_was_never_unpacked_is_not_skipped_in_silence(folder):
     assert [e["agent"] for e in result["disqualified"]] == ["bots/cleo.ZIP", "bots/dev.ipynb"]
 
 
+def test_broken_entry_is_listed_even_if_a_rival_mentions_its_name(folder):
+    folder.agent("bots/a.py", top="RIVALS = 'bob', 'cleo.py'; DATA = 'books'")
+    folder.agent("bots/b.py", top="import sys; sys.path.append('lib'); import tools")
+    for name in ("bob/bot.py", "cleo.py", "books/first.txt", "lib/tools.py"):
+        folder.write(f"bots/{name}", "X = 1")
+    result = folder.json("tournament", "bots", "--games", 2)
+    assert [e["agent"] for e in result["disqualified"]] == ["bots/bob", "bots/cleo.py"]
+
+
+def test_tournament_with_no_match_fails_and_writes_no_file(folder):
+    (folder.path / "gone.py").symlink_to("nowhere.py")
+    done = folder.run(
+        "tournament", "nope", "gone.py", "--csv", "a.csv", "--report", "a.html", code=1
+    )
+    assert "no match was played" in done.stderr
+    assert "gone.py is a link to nothing" in done.stdout
+    assert not list(folder.path.glob("a.*"))
+
+
+@pytest.mark.parametrize("option", ["--csv", "--report"])
+@pytest.mark.parametrize("path", ["weights.csv", "alice/new.csv"])
+def test_output_never_changes_an_agents_files(folder, option, path):
+    folder.agent("bot.py", top="WEIGHTS = 'weights.csv'")
+    folder.agent("alice/bot.py")
+    folder.write("weights.csv", "1,2")
+    assert (
+        "would be a file of"
+        in folder.run("tournament", "bot", "alice", option, path, code=2).stderr
+    )
+    assert (folder.path / "weights.csv").read_text() == "1,2"
+
+
 def test_one_file_enters_with_several_argstrings_and_namesakes_are_told_apart(folder):
     folder.agent("bot.py", "def initPlayer(self, argstring): print(argstring * 4000)")
     result = folder.json("tournament", "bot aa", "bot bb", "--games", 2)
@@ -134,6 +166,9 @@ def test_worker_killed_by_a_trusted_agent_is_explained(folder):
         (["--csv", "bot.py"], "would be lost"),
         (["--csv", "no/such.csv"], "not in a folder"),
         (["--cluster", "x", "--vis"], "cannot go with"),
+        (["--jobs", "2", "--vis"], "one match at a time"),
+        (["--save", ""], "it is empty"),
+        (["missing/"], "no agent named 'missing/'"),
     ],
     ids=lambda value: value[0],
 )

@@ -7,7 +7,7 @@ from functools import partial
 
 from battlepy.agents.files import is_clutter, is_package_file
 from battlepy.agents.finder import Finder, is_within
-from battlepy.agents.locate import agent_files, from_file, from_folder, locate
+from battlepy.agents.locate import agent_files, from_file, from_folder, locate, python_files
 from battlepy.agents.scan import scan
 from battlepy.agents.source import LoadError, PythonSource, RemoteSource
 
@@ -99,21 +99,36 @@ def _add_folder_of_entries(entries: Entries, given: str) -> None:
 
     for path in sorted(with_agent):
         add(path)
-    in_use = {
-        os.path.relpath(file, folder).split(os.sep)[0]
+    used = {
+        file
         for source in entries.sources.values()
         if isinstance(source, PythonSource)
         for file in source.files
-        if is_within(file, folder)
+    }
+    in_use = {os.path.relpath(f, folder).split(os.sep)[0] for f in used if is_within(f, folder)}
+    imported = {
+        part
+        for file in used
+        if file.endswith(".py")
+        for name, _ in scan(file).imports
+        for part in name.split(".")
     }
     for path in children:
-        if path not in with_agent and os.path.basename(path) not in in_use:
+        is_helper = os.path.basename(path) in in_use and _is_data_or_imported(path, imported)
+        if path not in with_agent and not is_helper:
             add(path)
     for path in _packed_entries(os.path.normpath(given), children):
         if os.path.basename(path) not in in_use:
             entries.disqualified[path.replace(os.sep, "/")] = (
                 "it is no .py file or folder. Unpack it, or save its code as a .py file."
             )
+
+
+def _is_data_or_imported(path: str, imported: set[str]) -> bool:
+    """Code that an entry only mentions, as in `self.name = "bob"`, is somebody's broken entry."""
+    code = python_files(os.path.realpath(path)) if os.path.isdir(path) else [path]
+    names = (os.path.basename(file).removesuffix(".py") for file in (path, *code))
+    return not code or not imported.isdisjoint(names)
 
 
 def _packed_entries(folder: str, children: list[str]) -> Iterator[str]:

@@ -37,6 +37,8 @@ def locate(spec: str) -> PythonSource | RemoteSource:
         return from_file(spec, argstring, found.file)
     if os.path.exists(path):
         raise LoadError(f"{name} is not a Python file. An agent is a .py file, or a folder.")
+    if os.path.islink(path):
+        raise LoadError(f"{name} is a link to nothing. Mend the link, or copy the file in.")
     raise LoadError(f"no agent named {name!r}. {_suggestion(name)}")
 
 
@@ -79,7 +81,7 @@ def from_folder(spec: str, argstring: str | None, folder: str) -> PythonSource:
             "or choose in an __init__.py, as in `from .bot import Agent`."
         )
     if not candidates:
-        problems = (scan(file).problem for file in _python_files(folder))
+        problems = (scan(file).problem for file in python_files(folder))
         raise LoadError(
             next(filter(None, problems), None)
             or f"no file in {shown(folder)} defines `Agent`. End one with `Agent = YourClass`."
@@ -98,13 +100,13 @@ def from_folder(spec: str, argstring: str | None, folder: str) -> PythonSource:
 
 def agent_files(folder: str) -> list[str]:
     """The files nearest the top of a folder that define `Agent`; its `__init__.py` settles it."""
-    found = [file for file in _python_files(folder) if scan(file).defines_agent]
+    found = [file for file in python_files(folder) if scan(file).defines_agent]
     depth = min((file.count(os.sep) for file in found), default=0)
     nearest = [file for file in found if file.count(os.sep) == depth]
     return list(filter(is_package_file, nearest)) or nearest
 
 
-def _python_files(folder: str) -> list[str]:
+def python_files(folder: str) -> list[str]:
     files = islice(files_below(folder, Finder((folder,))), MAX_FILES)
     return sorted(file for file in files if file.lower().endswith(".py"))
 

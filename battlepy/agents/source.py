@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field
 
-from battlepy.agents.finder import Finder
+from battlepy.agents.finder import Finder, is_within
 from battlepy.game.errors import BattlePyError
 
 
@@ -35,6 +35,11 @@ class PythonSource:
     def home(self) -> str:
         """The folder that holds the agent."""
         return self.finder.fence or os.path.dirname(self.path)
+
+    def takes_in(self, path: str) -> bool:
+        """Whether a file at this real path is, or would be, one of the agent's."""
+        fence = self.finder.fence
+        return path in self.files or bool(fence and is_within(path, fence))
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,14 @@ from battlepy.cli import options
 from battlepy.cli.command import (
     Command,
     notify,
+    play_then_show,
     print_json,
     print_lines,
-    stdout_kept_clean,
     warn_if_unconfined,
 )
 from battlepy.cli.running import Outputs, run_options
 from battlepy.contest.battle import Battle
-from battlepy.contest.match import new_seed
+from battlepy.contest.match import seed_or_new
 from battlepy.contest.run import Settings
 from battlepy.contest.sequential import DEFAULT_MARGIN
 from battlepy.game.errors import UsageError
@@ -30,7 +30,9 @@ GAMES, MOST_GAMES_TO_DECIDE = 1000, 10_000
 
 
 @click.command(cls=Command)
-@click.option("--p1", default="samples.random_player", metavar="AGENT", help="Fires first.")
+@click.option(
+    "--p1", default="samples.random_player", metavar="AGENT", help="Fires first in odd games."
+)
 @click.option("--p2", default="samples.rando_shotdrissian", metavar="AGENT", help="Its opponent.")
 @options.games_option(
     None, "Games to play.", f"{GAMES}; at most {MOST_GAMES_TO_DECIDE} with --until-decided"
@@ -61,32 +63,27 @@ def battle(
     """
     if margin and not until_decided:
         raise UsageError("--margin is for --until-decided. Add that, or leave --margin out.")
-    outputs.refuse_clash()
     settings = Settings(
         "battle",
         terms,
         games or (MOST_GAMES_TO_DECIDE if until_decided else GAMES),
-        new_seed() if seed is None else seed,
+        seed_or_new(seed),
         (margin / 100 if margin else DEFAULT_MARGIN) if until_decided else None,
     )
     sources = locate(p1), locate(p2)
+    outputs.refuse_clash(sources)
     warn_if_unconfined(sources, terms)
     with outputs.store(settings, seed_given=seed is not None) as store:
         run = Battle(sources, store.settings if store else settings, store)
-        try:
-            with stdout_kept_clean(wanted=outputs.as_json):
-                was_played = _follow(run, outputs)
-            if not was_played:
-                notify(f"{outputs.save} holds this match already, so it was not played again.")
-        except KeyboardInterrupt:
-            notify("Interrupted.")
-            raise
-        finally:
-            _show(run, outputs.as_json)
+        play_then_show(
+            lambda: _follow(run, outputs),
+            lambda: _show(run, outputs.as_json),
+            lambda: outputs.write_report(store),
+            as_json=outputs.as_json,
+        )
 
 
-def _follow(run: Battle, outputs: Outputs) -> bool:
-    """Plays the battle in view of the user. Returns whether there was anything to play."""
+def _follow(run: Battle, outputs: Outputs) -> None:
     was_played = False
     progress = Progress(wanted=not (outputs.vis or run.settings.terms.debug))
 
@@ -108,7 +105,8 @@ def _follow(run: Battle, outputs: Outputs) -> bool:
     finally:
         progress.write(run.printout.take(label))
         progress.close()
-    return was_played
+    if not was_played:
+        notify(f"{outputs.save} holds this match already, so it was not played again.")
 
 
 def _show(run: Battle, as_json: bool) -> None:

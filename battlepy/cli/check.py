@@ -9,15 +9,14 @@ from battlepy.cli import options
 from battlepy.cli.command import (
     FAILED,
     Command,
-    notify,
+    play_then_show,
     print_json,
     print_lines,
-    stdout_kept_clean,
     warn_if_unconfined,
 )
 from battlepy.contest.check.opponents import OPPONENTS
 from battlepy.contest.check.run import GAMES, Check
-from battlepy.contest.match import new_seed
+from battlepy.contest.match import seed_or_new
 from battlepy.seats.terms import Terms
 from battlepy.views.check_result import check_json, check_lines
 from battlepy.views.progress import Progress
@@ -56,18 +55,8 @@ def check(
     source = locate(agent)
     warn_if_unconfined([source], terms)
     kinds = [kind for name, kind in OPPONENTS.items() if name in opponents or not opponents]
-    run = Check(source, terms, new_seed() if seed is None else seed, kinds, games)
-    try:
-        with stdout_kept_clean(wanted=as_json):
-            _follow(run)
-    except KeyboardInterrupt:
-        notify("Interrupted.")
-        raise
-    finally:
-        if run.games and as_json:
-            print_json(check_json(run))
-        elif run.games:
-            print_lines(check_lines(run))
+    run = Check(source, terms, seed_or_new(seed), kinds, games)
+    play_then_show(lambda: _follow(run), lambda: _show(run, as_json), as_json=as_json)
     if run.findings:
         click.get_current_context().exit(FAILED)
 
@@ -92,3 +81,10 @@ def _follow(run: Check) -> None:
     finally:
         progress.write(run.printout.take(label))
         progress.close()
+
+
+def _show(run: Check, as_json: bool) -> None:
+    if run.games and as_json:
+        print_json(check_json(run))
+    elif run.games:
+        print_lines(check_lines(run))

@@ -4,8 +4,8 @@ import io
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from typing import Any
 
 import click
@@ -27,19 +27,71 @@ class Command(click.Command):
         self.context_settings.update(help_option_names=["-h", "--help"], show_default=True)
 
     def invoke(self, ctx: click.Context) -> Any:
+        _open_missing_streams()
+        for option in self.params:
+            # An unset shell variable must not pass for leaving the option out.
+            if isinstance(option, click.Option) and ctx.params.get(option.name or "") == "":
+                raise click.BadParameter("it is empty.", ctx, option)
         if isinstance(sys.stdout, io.TextIOWrapper):
             # An agent's name may hold letters that the terminal's encoding lacks.
             sys.stdout.reconfigure(errors="backslashreplace")
         # Our matrices are small, and NumPy's threads only double the time on a busy machine.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         try:
-            return super().invoke(ctx)
+            with _system_errors_explained():
+                return super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
         except BattlePyError as error:
             traceback = plain_lines(error.traceback) if isinstance(error, LoadError) else []
             click.echo("\n".join([*traceback, f"Error: {plain(str(error))}"]), err=True)
             ctx.exit(WRONG_USAGE if isinstance(error, UsageError) else FAILED)
+
+
+def _open_missing_streams() -> None:
+    """Otherwise the next file or pipe would take a closed stream's number, and its text."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            stream = open(os.devnull, mode)  # noqa: SIM115 (it stays open for good)
+            os.set_inheritable(stream.fileno(), True)
+            setattr(sys, name, stream)
+
+
+@contextmanager
+def _system_errors_explained() -> Iterator[None]:
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        raise  # click ends quietly, as `| head` expects
+    except OSError as error:
+        # What is still in the buffer would fail again when Python exits.
+        with suppress(OSError):
+            sys.stdout.close()
+        raise BattlePyError(f"the system refused: {error}. Mend that, and try again.") from None
+
+
+def play_then_show(
+    play: Callable[[], None],
+    show: Callable[[], None],
+    *write_files: Callable[[], None],
+    as_json: bool,
+    advice: str = "",
+) -> None:
+    """Shows the results however the run ends. After a whole one, each file gets its own try."""
+    with ExitStack() as endings:
+        try:
+            with _stdout_kept_clean() if as_json else nullcontext():
+                play()
+            for write in write_files:
+                endings.callback(write)
+        except KeyboardInterrupt:
+            notify(f"Interrupted. {advice}".rstrip())
+            raise
+        finally:
+            show()
 
 
 def notify(text: str) -> None:
@@ -66,11 +118,8 @@ def warn_of_gap(gap: str | None) -> None:
 
 
 @contextmanager
-def stdout_kept_clean(*, wanted: bool = True) -> Iterator[None]:
+def _stdout_kept_clean() -> Iterator[None]:
     """Sends to standard error whatever a trusted agent writes, even from C or to the descriptor."""
-    if not wanted:
-        yield
-        return
     sys.stdout.flush()
     kept = os.dup(1)
     os.dup2(2, 1)

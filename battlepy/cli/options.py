@@ -40,7 +40,7 @@ class Number(click.FloatRange):
 
 
 class OutputFile(click.Path):
-    """Checked before a long run, not after it. It never names a results file or an agent."""
+    """Checked before a long run, not after it. It never names results or code."""
 
     def __init__(self) -> None:
         super().__init__(dir_okay=False, writable=True, readable=False)

@@ -8,7 +8,7 @@ from battlepy.cli import options
 from battlepy.cli.command import Command, notify, print_lines, warn_if_unconfined
 from battlepy.cli.play_ending import seed_shown_at_the_end
 from battlepy.contest.duel import DEFAULT_OPPONENT, LEVELS, Opponents, bundled_source
-from battlepy.contest.match import new_seed
+from battlepy.contest.match import seed_or_new
 from battlepy.game.errors import UsageError
 from battlepy.seats.terms import Terms
 
@@ -45,7 +45,7 @@ def play(
     seed: int | None,
     terms: Terms,
 ) -> None:
-    """Play against an agent yourself, in the terminal or the browser.
+    """Play an agent yourself, in a terminal or browser.
 
     An AGENT is a module (mybot), a path (bots/alice.py) or a URL. It keeps its clock, and you
     have none.
@@ -59,7 +59,7 @@ def play(
     else:
         source = locate(against)
     warn_if_unconfined([source], terms)
-    seed = new_seed() if seed is None else seed
+    seed = seed_or_new(seed)
     opponents = Opponents(source, terms, seed, notify)
     with seed_shown_at_the_end(seed):
         if web:

@@ -1,17 +1,17 @@
 """What `battle` and `tournament` do alike: their options, their files and their watchers."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, fields
 from functools import wraps
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from battlepy.agents.source import LoadError
+from battlepy.agents.source import LoadError, PythonSource, Source
 from battlepy.cli import options
-from battlepy.cli.command import notify
 from battlepy.contest.run import Settings
 from battlepy.contest.tally import Tally
 from battlepy.game.errors import UsageError
@@ -34,14 +34,19 @@ class Outputs:
     save: str | None
     report: str | None
 
-    def refuse_clash(self, *others: str | None) -> None:
-        paths = [os.path.realpath(path) for path in (self.save, self.report, *others) if path]
+    def refuse_clash(self, sources: Iterable[Source], *others: str | None) -> None:
+        """No output may replace another, or change an agent."""
+        written = [path for path in (self.report, *others) if path]
+        paths = [os.path.realpath(path) for path in (self.save, *written) if path]
         if len(set(paths)) < len(paths):
             raise UsageError("two options name the same file. Give each a file of its own.")
+        for source, path in product(sources, written):
+            if isinstance(source, PythonSource) and source.takes_in(os.path.realpath(path)):
+                raise UsageError(f"{path} would be a file of {source.spec}. Name one elsewhere.")
 
     @contextmanager
     def store(self, settings: Settings, *, seed_given: bool) -> Iterator[Store | None]:
-        """The report is written from it when the run has ended well."""
+        """A report needs one too, if only for the length of the run."""
         if self.save is None and self.report is None:
             yield None
             return
@@ -51,14 +56,13 @@ class Outputs:
 
         with ExitStack() as stack:
             path = self.save or os.path.join(stack.enter_context(TemporaryDirectory()), "run.db")
-            store = stack.enter_context(open_store(path, settings, seed_given=seed_given))
-            yield store
-            if self.report and store.is_blank:
-                notify(f"No game was played, so {self.report} was not written.")
-            elif self.report:
-                from battlepy.cli.report import write_report
+            yield stack.enter_context(open_store(path, settings, seed_given=seed_given))
 
-                write_report(store, self.report)
+    def write_report(self, store: Store | None) -> None:
+        if store and self.report:
+            from battlepy.cli.report import write_report
+
+            write_report(store, self.report)
 
     @contextmanager
     def watcher(self, settings: Settings) -> Iterator[Watcher | None]:
@@ -99,7 +103,7 @@ run_options = options.together(
     click.option("--vis", is_flag=True, help="Watch the games."),
     click.option(
         "--speed",
-        type=options.Number(0.1, 1e6),
+        type=options.Number(0.1, 10**6),
         default=SHOTS_A_SECOND,
         metavar="SHOTS",
         help="With --vis: shots a second.",

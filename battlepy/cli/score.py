@@ -9,13 +9,12 @@ from battlepy.agents.locate import locate
 from battlepy.cli import options
 from battlepy.cli.command import (
     Command,
-    notify,
+    play_then_show,
     print_json,
     print_lines,
-    stdout_kept_clean,
     warn_if_unconfined,
 )
-from battlepy.contest.match import new_seed
+from battlepy.contest.match import seed_or_new
 from battlepy.contest.score import GAMES, Scoring
 from battlepy.seats.terms import Terms
 from battlepy.views.progress import Progress
@@ -41,15 +40,10 @@ def score(
     """
     sources = list(map(locate, agents))
     warn_if_unconfined(sources, terms)
-    scoring = Scoring(sources, terms, games, new_seed() if seed is None else seed)
-    try:
-        with stdout_kept_clean(wanted=as_json):
-            _follow(scoring, games)
-    except KeyboardInterrupt:
-        notify("Interrupted.")
-        _show(scoring, as_json)
-        raise
-    _show(scoring, as_json)
+    scoring = Scoring(sources, terms, games, seed_or_new(seed))
+    play_then_show(
+        lambda: _follow(scoring, games), lambda: _show(scoring, as_json), as_json=as_json
+    )
 
 
 def _follow(scoring: Scoring, games: int) -> None:
@@ -73,7 +67,7 @@ def _follow(scoring: Scoring, games: int) -> None:
 
 
 def _show(scoring: Scoring, as_json: bool) -> None:
-    if as_json:
+    if scoring.games and as_json:
         print_json(score_json(scoring))
-    else:
+    elif scoring.games:
         print_lines(score_lines(scoring))

@@ -9,7 +9,7 @@ from battlepy.agents.locate import locate
 from battlepy.agents.source import RemoteSource
 from battlepy.cli import options
 from battlepy.cli.command import Command, notify, print_lines, warn_if_unconfined
-from battlepy.contest.match import new_seed
+from battlepy.contest.match import seed_or_new
 from battlepy.game.errors import UsageError
 from battlepy.game.text import plain
 from battlepy.seats.terms import Terms
@@ -20,7 +20,7 @@ from battlepy.views.wording import counted, hint_lines
 @click.argument("agent")
 @click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="0.0.0.0 lets others in.")
 @click.option(
-    "--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="0 is any free one."
+    "--port", type=click.IntRange(0, 65535), default=8000, metavar="PORT", help="0 is any free one."
 )
 @click.option(
     "--max-games",
@@ -57,7 +57,7 @@ def serve(
     # A sample gets a process too: in the server's own, other games would run down its clock.
     source = replace(source, bundled=False)
     warn_if_unconfined([source], terms)
-    seed = new_seed() if seed is None else seed
+    seed = seed_or_new(seed)
     with closing(Lobby(source, terms, seed, Limits(max_games, expire), notify)) as lobby:
         seat = lobby.load()
         for hint in hint_lines(seat.name, seat.hints):

@@ -7,7 +7,7 @@ import click
 from battlepy.cli import options
 from battlepy.cli.command import Command
 from battlepy.cli.play_ending import seed_shown_at_the_end
-from battlepy.contest.match import derive_seed, new_seed
+from battlepy.contest.match import derive_seed, seed_or_new
 from battlepy.contest.solo import DEFAULT_MISSES, MAX_MISSES
 
 
@@ -28,6 +28,6 @@ def solo(max_misses: int, seed: int | None) -> None:
     from battlepy.views.dialogue import Dialogue
     from battlepy.views.typed_solo import play_solo
 
-    seed = new_seed() if seed is None else seed
+    seed = seed_or_new(seed)
     with seed_shown_at_the_end(seed):
         play_solo(Dialogue(), Random(derive_seed(seed, "solo")), max_misses)

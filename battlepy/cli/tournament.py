@@ -14,18 +14,18 @@ from battlepy.cli import options
 from battlepy.cli.command import (
     Command,
     notify,
+    play_then_show,
     print_json,
     print_lines,
-    stdout_kept_clean,
     warn_of_gap,
     write_file,
 )
 from battlepy.cli.running import Outputs, run_options
-from battlepy.contest.match import new_seed
+from battlepy.contest.match import seed_or_new
 from battlepy.contest.run import Settings
 from battlepy.contest.tournament import Tournament
 from battlepy.contest.workers import Workers, local_workers
-from battlepy.game.errors import UsageError
+from battlepy.game.errors import BattlePyError, UsageError
 from battlepy.seats.terms import TOURNAMENT_OUTPUT_LIMIT, Terms
 from battlepy.views.progress import Progress
 from battlepy.views.results_json import tournament_json
@@ -71,42 +71,51 @@ def tournament(
     An AGENT is a module (mybot), a path (bots/alice.py), a URL, or a folder of entries. With none,
     the bundled samples play.
     """
-    outputs.refuse_clash(csv)
     in_view = terms.debug or outputs.vis
     if cluster and (jobs or in_view):
         raise UsageError(
             "--cluster plays elsewhere, so it cannot go with --jobs, --vis or --debug."
         )
+    if in_view and (jobs or 1) > 1:
+        raise UsageError("--vis and --debug follow one match at a time. Leave --jobs out.")
     entries = gather(agents or SAMPLE_SPECS, gauntlet)
     _check_size(entries)
+    outputs.refuse_clash(entries.sources.values(), csv)
     must_confine = entries.from_strangers and not unconfined
     terms = replace(terms, output_limit=TOURNAMENT_OUTPUT_LIMIT, must_confine=must_confine)
-    settings = Settings("tournament", terms, games, new_seed() if seed is None else seed)
+    settings = Settings("tournament", terms, games, seed_or_new(seed))
     with outputs.store(settings, seed_given=seed is not None) as store:
         run = Tournament(entries, store.settings if store else settings, store)
-        try:
-            with (
-                stdout_kept_clean(wanted=outputs.as_json),
-                _workers(entries, 1 if in_view else jobs, cluster) as workers,
-            ):
-                _follow(run, workers, outputs)
-        except KeyboardInterrupt:
-            notify("Interrupted." + " The same command goes on from here." * bool(outputs.save))
-            raise
-        finally:
-            _show(run, outputs.as_json)
-        if csv:
-            from battlepy.views.standings_csv import standings_csv
 
-            write_file(csv, standings_csv(run.standings()))
+        def play() -> None:
+            with _workers(entries, 1 if in_view else jobs, cluster) as workers:
+                _follow(run, workers, outputs)
+
+        play_then_show(
+            play,
+            lambda: _show(run, outputs.as_json),
+            lambda: outputs.write_report(store),
+            lambda: _write_csv(run, csv),
+            as_json=outputs.as_json,
+            advice="The same command goes on from here." if outputs.save else "",
+        )
+
+
+def _write_csv(run: Tournament, path: str | None) -> None:
+    if path:
+        from battlepy.views.standings_csv import standings_csv
+
+        write_file(path, standings_csv(run.standings()))
 
 
 def _check_size(entries: Entries) -> None:
     count = len(entries.sources) + len(entries.disqualified)
+    if count == 1 and entries.disqualified:
+        ((spec, reason),) = entries.disqualified.items()
+        raise UsageError(f"a tournament needs two agents or more, and {spec} is none: {reason}")
     if count < 2:
-        reasons = "".join(f" {reason}" for reason in entries.disqualified.values())
         raise UsageError(
-            f"a tournament needs two agents or more, and this has {count}.{reasons} "
+            f"a tournament needs two agents or more, and this has {count}. "
             "Name more agents, or a folder with a .py file or a subfolder for each."
         )
     if count > MAX_ENTRIES:
@@ -130,7 +139,8 @@ def _workers(
 def _follow(run: Tournament, workers: Workers, outputs: Outputs) -> None:
     run.admit(workers)
     warn_of_gap(run.confinement_gap)
-    planned = len(run.lineup.pairings())
+    if not (planned := len(run.lineup.pairings())):
+        raise BattlePyError("fewer than two entries could be loaded, so no match was played.")
     if run.finished:
         notify(f"Already saved: {run.finished:,} of {counted(planned, 'match', 'matches')}.")
     with (

@@ -8,7 +8,7 @@ from weakref import WeakSet
 
 from battlepy.agents.locate import locate
 from battlepy.agents.source import ClassSource, Source
-from battlepy.contest.match import Match, new_seed, sit
+from battlepy.contest.match import Match, seed_or_new, sit
 from battlepy.game.errors import UsageError
 from battlepy.game.record import GameRecord
 from battlepy.game.rules import DEFAULT_RULES, Rules
@@ -56,7 +56,7 @@ def play_match(
     """
     terms = Terms(rules, trust=trust, memory=memory)
     sources = source_of(p1), source_of(p2)
-    records = _records(Match(sources, terms, games, new_seed() if seed is None else seed))
+    records = _records(Match(sources, terms, games, seed_or_new(seed)))
     _open_matches.add(records)
     return records
 

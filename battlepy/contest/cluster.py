@@ -30,6 +30,10 @@ def cluster_workers(address: str) -> Iterator[Workers]:
     dask: Any = distributed
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
+        dask.comm.get_address_host_port(address)
+    except ValueError, NotImplementedError:
+        raise UsageError(f"{address} is no address. Give one like tcp://127.0.0.1:8786.") from None
+    try:
         client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise UsageError(

@@ -17,7 +17,7 @@ type Watcher = Callable[[Tally, GameRecord], None]
 """Called after each game, with the tally that includes it."""
 
 
-class Trial(NamedTuple):
+class Admission(NamedTuple):
     agent: str
     name: str = ""
     problem: str | None = None
@@ -31,15 +31,15 @@ class Played(NamedTuple):
     seconds: float
 
 
-def try_loading(settings: Settings, sources: tuple[Source, ...]) -> Trial:
+def try_loading(settings: Settings, sources: tuple[Source, ...]) -> Admission:
     (source,) = sources
     gap = confinement_gap(sources, settings.terms)
     seed = derive_seed(settings.seed, "trial", source.spec)
     try:
         with open_seat(source, settings.terms, seed, lambda _: None) as seat:
-            return Trial(source.spec, seat.name, None, gap)
+            return Admission(source.spec, seat.name, None, gap)
     except LoadError as error:
-        return Trial(source.spec, problem=str(error))
+        return Admission(source.spec, problem=str(error))
 
 
 def play_whole(

@@ -22,9 +22,9 @@ STALLS_IN_A_ROW = 10
 _STALLS = (Reason.CLOCK, Reason.CRASH)
 
 
-def new_seed() -> int:
-    """Too large for an agent to search for."""
-    return secrets.randbits(64)
+def seed_or_new(seed: int | None) -> int:
+    """A new one is too large for an agent to search for."""
+    return secrets.randbits(64) if seed is None else seed
 
 
 def derive_seed(seed: int, *purpose: object) -> int:

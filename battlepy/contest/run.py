@@ -87,12 +87,12 @@ def labels(names: Mapping[str, str]) -> dict[str, str]:
     shown = dict(names)
     # Again and again, because one agent's name may be another's label.
     while True:
-        uses = Counter(map(_likeness, shown.values()))
-        clashing = [a for a in shown if uses[_likeness(shown[a])] > 1 and shown[a] == names[a]]
+        uses = Counter(map(likeness, shown.values()))
+        clashing = [a for a in shown if uses[likeness(shown[a])] > 1 and shown[a] == names[a]]
         if not clashing:
             return shown
         shown |= {agent: f"{names[agent]} ({agent})" for agent in clashing}
 
 
-def _likeness(name: str) -> str:
+def likeness(name: str) -> str:
     return " ".join(normalize("NFKC", name).casefold().split())

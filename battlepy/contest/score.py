@@ -11,7 +11,7 @@ from random import Random
 from battlepy.agents.locate import locate
 from battlepy.agents.source import Source
 from battlepy.contest.intervals import Mean, mean_of, quantile
-from battlepy.contest.match import check_games, derive_seed, new_seed, play_games
+from battlepy.contest.match import check_games, derive_seed, play_games, seed_or_new
 from battlepy.contest.tally import SideTally, Tally
 from battlepy.game.grid import Grid
 from battlepy.game.record import Ending, GameRecord
@@ -148,6 +148,6 @@ def score_agents(
 ) -> Scoring:
     """Plays every game, as `battlepy score` does. Read `scores` and `differences` of the result."""
     sources = list(map(locate, specs))
-    scoring = Scoring(sources, Terms(rules, trust), games, new_seed() if seed is None else seed)
+    scoring = Scoring(sources, Terms(rules, trust), games, seed_or_new(seed))
     deque(scoring.play(), maxlen=0)
     return scoring

@@ -27,7 +27,9 @@ class Standing:
     games: int = 0
     forfeits: Counter[Reason] = field(default_factory=Counter)
     close_to_next: bool = False
-    """Whether the games fail to show that it is stronger than the next one down."""
+    """Whether the games cannot tell it apart from the next one down."""
+    weaker_than_next: bool = False
+    """Whether they show the next one down to be stronger, for all its fewer points."""
 
     @property
     def points(self) -> float:
@@ -56,7 +58,9 @@ def rank(entrants: Sequence[Entrant], tallies: Sequence[Tally]) -> list[Standing
     ranked = sorted(standings.values(), key=_merit, reverse=True)
     for place, (above, below) in enumerate(pairwise(ranked), 2):
         below.rank = above.rank if _merit(above) == _merit(below) else place
-        above.close_to_next = not ratings.is_clearly_above(above.agent, below.agent)
+        if not ratings.is_clearly_above(above.agent, below.agent):
+            above.weaker_than_next = ratings.is_clearly_above(below.agent, above.agent)
+            above.close_to_next = not above.weaker_than_next
     return ranked
 
 

@@ -55,12 +55,12 @@ class Tournament:
         sources, gauntlet = self._entries.sources, self._entries.gauntlet
         disqualified, entrants = dict(self._entries.disqualified), []
         work = partial(try_loading, self.settings)
-        for trial in workers.run(Job(work, (source,)) for source in sources.values()):
-            self.confinement_gap = self.confinement_gap or trial.confinement_gap
-            if trial.problem:
-                disqualified[trial.agent] = trial.problem
+        for entry in workers.run(Job(work, (source,)) for source in sources.values()):
+            self.confinement_gap = self.confinement_gap or entry.confinement_gap
+            if entry.problem:
+                disqualified[entry.agent] = entry.problem
             else:
-                entrants.append(Entrant(trial.agent, trial.name, fingerprint(sources[trial.agent])))
+                entrants.append(Entrant(entry.agent, entry.name, fingerprint(sources[entry.agent])))
         if gauntlet in disqualified:
             raise LoadError(disqualified[gauntlet])
         self.lineup = Lineup(tuple(sorted(entrants)), dict(sorted(disqualified.items())), gauntlet)

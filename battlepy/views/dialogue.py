@@ -12,6 +12,7 @@ from battlepy.game.typed_cells import MoveError, tidy
 
 LEAVE = ("quit", "exit", "q")
 RESIGN = ("resign", "give up")
+FIRING_HELP = 'Type a cell to fire at, such as B4, or else "resign" or "quit".'
 HELP = ("help", "?")
 YES, NO = ("y", "yes"), ("n", "no")
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 from pathlib import PurePath
-from unicodedata import normalize
 
+from battlepy.contest.run import likeness
 from battlepy.contest.store.digest import Outcome, outcomes
 from battlepy.contest.store.reading import ResultsFile, SavedMatch
 from battlepy.game.errors import UsageError
@@ -53,4 +53,4 @@ def _aliases(match: SavedMatch, side: int) -> set[str]:
 
 
 def _as_typed(text: str) -> str:
-    return " ".join(normalize("NFKC", text).casefold().split()).removeprefix("./").rstrip("/")
+    return likeness(text).removeprefix("./").rstrip("/")

@@ -47,6 +47,7 @@ def standing_json(standing: Standing) -> Json:
         "elo_low": round(standing.elo.low, 1) + 0,
         "elo_high": round(standing.elo.high, 1) + 0,
         "close_to_next": standing.close_to_next,
+        "weaker_than_next": standing.weaker_than_next,
         "forfeits": dict(sorted(standing.forfeits.items())),
     }
 

@@ -18,7 +18,7 @@ from battlepy.views.wording import (
 )
 
 MAX_CAUSES_SHOWN = 3
-_CLOSE = "~"
+_CLOSE, _WEAKER = "~", "!"
 
 
 def tournament_lines(
@@ -37,9 +37,9 @@ def tournament_lines(
         yield from _crosstable_lines(tallies, standings, width)
         yield from _standings_lines(standings)
     yield from mixed_contest_lines((s.agent for s in standings), settings.terms.rules)
-    planned = len(lineup.pairings())
-    if not planned:
-        yield "No match was played: fewer than two entries could be loaded."
+    if any(side.output for tally in tallies for side in tally.sides):
+        yield "What agents printed is kept with the results: --json shows it."
+    if not (planned := len(lineup.pairings())):
         return
     part = f"{len(tallies):,} of " if len(tallies) < planned else ""
     yield (
@@ -62,7 +62,7 @@ def _standings_lines(standings: Sequence[Standing]) -> Iterator[str]:
             f"{standing.game_wins:,}",
             f"{standing.elo.value:+z.0f}",
             f"{standing.elo.low:+z.0f} to {standing.elo.high:+z.0f}",
-            _CLOSE * standing.close_to_next,
+            _CLOSE * standing.close_to_next + _WEAKER * standing.weaker_than_next,
         )
         for standing in standings
     ]
@@ -70,6 +70,8 @@ def _standings_lines(standings: Sequence[Standing]) -> Iterator[str]:
     yield ""
     if any(standing.close_to_next for standing in standings):
         yield f"{_CLOSE} cannot be told apart from the next one down. More --games may settle it."
+    if any(standing.weaker_than_next for standing in standings):
+        yield f"{_WEAKER} ranks higher than the next one down, but is clearly weaker by Elo."
 
 
 def _crosstable_lines(

@@ -12,11 +12,9 @@ from battlepy.game.typed_cells import parse_cell
 from battlepy.seats.human import OPPONENT, PERSON, HumanSeat
 from battlepy.views import duel_wording as wording
 from battlepy.views.board import KEY, Board, Boards
-from battlepy.views.dialogue import RESIGN, Dialogue
+from battlepy.views.dialogue import FIRING_HELP, RESIGN, Dialogue
 from battlepy.views.typed_placing import Placing, introduce
 from battlepy.views.wording import table_lines
-
-FIRING_HELP = 'Type a cell to fire at, such as B4, or else "resign" or "quit".'
 
 
 def play_duels(dialogue: Dialogue, opponents: Opponents, duel: Duel) -> None:

@@ -9,10 +9,8 @@ from battlepy.game.grid import Result
 from battlepy.game.typed_cells import cell_name, parse_cell
 from battlepy.seats.human import PERSON, Shot
 from battlepy.views.board import Board
-from battlepy.views.dialogue import RESIGN, Dialogue
+from battlepy.views.dialogue import FIRING_HELP, RESIGN, Dialogue
 from battlepy.views.wording import counted
-
-HELP = 'Type a cell to fire at, such as B4, or else "resign" or "quit".'
 
 
 def play_solo(dialogue: Dialogue, generator: Random, max_misses: int) -> None:
@@ -21,7 +19,7 @@ def play_solo(dialogue: Dialogue, generator: Random, max_misses: int) -> None:
     dialogue.say(f"A fleet is hidden: {ships}.", "bold")
     misses = counted(max_misses, "miss", "misses")
     dialogue.say(f"Sink it before you have made {misses}. x is a hit, and o a miss.")
-    dialogue.say(HELP)
+    dialogue.say(FIRING_HELP)
     while True:
         game = SoloGame(generator, max_misses, partial(_aim, dialogue))
         _show_ending(dialogue, game, won=game.play())
@@ -34,7 +32,7 @@ def _aim(dialogue: Dialogue, game: SoloGame) -> Cell | None:
     return dialogue.ask(
         f"Your shot ({counted(game.misses_left, 'miss', 'misses')} left):",
         lambda line: None if line in RESIGN else parse_cell(line, SOLO_RULES),
-        HELP,
+        FIRING_HELP,
     )
 
 

@@ -59,4 +59,5 @@ def table_lines(rows: Sequence[Sequence[str]]) -> Iterator[str]:
 
 
 def _width(text: str) -> int:
+    """Not `rich.cells.cell_len`, because a short battle does without importing rich."""
     return sum(0 if combining(c) else 1 + (east_asian_width(c) in "WF") for c in text)

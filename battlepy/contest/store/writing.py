@@ -32,6 +32,8 @@ def open_store(path: str, settings: Settings, *, seed_given: bool) -> Iterator[S
     Find the agents' files first: if this process opens and closes the file, it loses its lock.
     """
     is_new = not os.path.lexists(path)
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise UsageError(f"{path} cannot hold results. Name an ordinary file.")
     with connected(path, "rwc") as database:
         database.execute("PRAGMA locking_mode = EXCLUSIVE")
         database.execute("BEGIN EXCLUSIVE")
