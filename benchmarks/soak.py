@@ -18,13 +18,13 @@ from battlepy.agents.bundled import SAMPLE_SPECS
 from battlepy.contest.store.reading import open_results
 from benchmarks.timing import AGENTS, ENVIRONMENT, ROOT, battlepy
 
-# Each game of a fixture that hangs costs a whole clock, so those hang in every game, and the
-# rule of ten in a row ends their matches.
+# Each game of a fixture that hangs costs a whole clock, so each fails before every game,
+# whatever its opponent does, and the rule of ten in a row ends the slow matches.
 ALWAYS = """
 from {name} import Agent as Sometimes
 
 class Agent(Sometimes):
-    def fireShot(self):
+    def newGame(self):
         self.misbehave()
 """
 
@@ -72,9 +72,11 @@ def run_leg(command, folder, seconds, ending):
 
 
 @click.command()
-@click.option("--games", default=2500, help="A match. There are 406 matches.")
+@click.option("--games", default=2300, help="In each match; the default makes a million.")
 @click.option("--leg", default=60.0, help="Seconds between kills.")
 def main(games, leg):
+    # Started in the background, it would pass on that it ignores Ctrl-C.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with TemporaryDirectory() as name:
         folder, started, legs, result = Path(name), time.monotonic(), 0, None
         file = folder / "soak.db"
