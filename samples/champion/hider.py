@@ -24,7 +24,8 @@ class Style(NamedTuple):
 
 
 BOLD, WARY, APART, ENCORE = Style(60), Style(6), Style(60, apart=True), Style(60, encore=True)
-ELBOW_ROOM = 0.4
+ELBOW_ROOM = 1.0
+SHARED_WATER = 0.01  # a miss beside two ships is wasted only once
 
 
 class Hider:
@@ -66,6 +67,11 @@ class Hider:
                 odds = [0 if p.mask & blocked else w for p, w in zip(positions, odds, strict=True)]
                 if not any(odds):
                     return None
+                if style.apart:
+                    odds = [
+                        w * SHARED_WATER if p.sides & blocked else w
+                        for p, w in zip(positions, odds, strict=True)
+                    ]
                 [position] = random.choices(positions, odds)
                 fleet.append(position)
                 blocked |= position.mask | (position.sides if style.apart else 0)
