@@ -79,7 +79,7 @@ def crowd(peer, rounds):
     with tempfile.TemporaryDirectory() as folder:
         for number in range(100):
             (AGENTS / "light.py").copy(Path(folder, f"entry{number}.py"))
-        for games in (10, 100):
+        for games in (10, 40):
             file = Path(folder, f"{games}.db")
             run = measure(
                 battlepy("tournament", folder, "--games", games, "--jobs", 2, "--save", file)
