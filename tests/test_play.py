@@ -5,6 +5,9 @@ import time
 
 import pytest
 
+from battlepy.contest.duel import LEVELS
+from battlepy.views.duel_wording import opponent_titles
+
 ROWS = "ABCDEFGHIJ"
 # Its ships lie along rows A to E from column 0, and it fires down column 9 first, then column 8.
 KNOWN_FLEET = """
@@ -88,6 +91,12 @@ def test_one_agent_lives_through_the_rematches_until_the_level_is_changed(folder
     assert done.stderr.splitlines() == ["[bot.py] won 1", "[bot.py] won 2"]
     assert "Level 1: Random Player" in done.stdout
     assert "You gave up, so Champion wins." in done.stdout
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_the_menu_gives_each_level_the_name_that_it_plays_under(folder, level):
+    name = opponent_titles()[LEVELS[level]].removeprefix(f"Level {level}: ")
+    assert f"{name} (level {level} of 7)" in play(folder, options=["--level", level]).stdout
 
 
 def test_a_level_is_our_own_sample_whatever_the_current_folder_holds(folder):

@@ -20,14 +20,17 @@ _FAILINGS = {
     Reason.CRASH: "it crashed",
     Reason.PROTOCOL: "its server gave a wrong answer, or none",
 }
+# A menu loads no agent to ask its name, and most samples are named after their module.
+_OTHER_NAMES = {"samples.hunt_target": "Hunt and Target"}
 
 
 def opponent_titles() -> dict[str, str]:
-    """For each spec of the ladder, such a title as `Level 5: Hunt Target`."""
-    return {
-        spec: f"Level {level}: {spec.removeprefix('samples.').replace('_', ' ').title()}"
-        for level, spec in LEVELS.items()
-    }
+    """For each spec of the ladder, such a title as `Level 4: Depth First`."""
+    return {spec: f"Level {level}: {_sample_name(spec)}" for level, spec in LEVELS.items()}
+
+
+def _sample_name(spec: str) -> str:
+    return _OTHER_NAMES.get(spec, spec.removeprefix("samples.").replace("_", " ").title())
 
 
 def lot_news(duel: Duel) -> str:
