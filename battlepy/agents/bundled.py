@@ -9,16 +9,19 @@ SAMPLES_FOLDER = (
     _INSIDE if os.path.isdir(_INSIDE) else os.path.join(os.path.dirname(PACKAGE_FOLDER), "samples")
 )
 
-LADDER = (
-    "random_player",
-    "rando_shotdrissian",
-    "follower",
-    "depth_first",
-    "hunt_target",
-    "density",
-    "champion",
-)
-"""Weakest first. A list, so that a file dropped into samples/ is not trusted for being there."""
+LADDER = {
+    "random_player": "Random Player",
+    "rando_shotdrissian": "Rando Shotdrissian",
+    "follower": "Follower",
+    "depth_first": "Depth First",
+    "hunt_target": "Hunt and Target",
+    "density": "Density",
+    "champion": "Champion",
+}
+"""Modules, weakest first, with the names that a menu shows before it loads any.
+
+They are listed, so that a file dropped into samples/ is not trusted for being there.
+"""
 SAMPLE_SPECS = tuple(f"samples.{name}" for name in LADDER)
 
 
@@ -28,4 +31,6 @@ def is_bundled(path: str) -> bool:
     top = inside.split(os.sep)[0]
     if top == "champion":
         return inside != path
-    return inside != path and top in {f"{name}.py" for name in (*LADDER[:-1], "__init__")}
+    return inside != path and top in {
+        f"{name}.py" for name in (*LADDER, "__init__") if name != "champion"
+    }

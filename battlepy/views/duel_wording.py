@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from battlepy.agents.bundled import LADDER
 from battlepy.contest.duel import LEVELS, Duel
 from battlepy.game.grid import Result
 from battlepy.game.record import SIDES, GameRecord, Reason
@@ -20,17 +21,13 @@ _FAILINGS = {
     Reason.CRASH: "it crashed",
     Reason.PROTOCOL: "its server gave a wrong answer, or none",
 }
-# A menu loads no agent to ask its name, and most samples are named after their module.
-_OTHER_NAMES = {"samples.hunt_target": "Hunt and Target"}
 
 
 def opponent_titles() -> dict[str, str]:
     """For each spec of the ladder, such a title as `Level 4: Depth First`."""
-    return {spec: f"Level {level}: {_sample_name(spec)}" for level, spec in LEVELS.items()}
-
-
-def _sample_name(spec: str) -> str:
-    return _OTHER_NAMES.get(spec, spec.removeprefix("samples.").replace("_", " ").title())
+    return {
+        LEVELS[level]: f"Level {level}: {name}" for level, name in enumerate(LADDER.values(), 1)
+    }
 
 
 def lot_news(duel: Duel) -> str:
