@@ -106,22 +106,27 @@ def _add_folder_of_entries(entries: Entries, given: str) -> None:
         for file in source.files
     }
     in_use = {os.path.relpath(f, folder).split(os.sep)[0] for f in used if is_within(f, folder)}
-    imported = {
-        part
-        for file in used
-        if file.endswith(".py")
-        for name, _ in scan(file).imports
-        for part in name.split(".")
-    }
-    for path in children:
-        is_helper = os.path.basename(path) in in_use and _is_data_or_imported(path, imported)
-        if path not in with_agent and not is_helper:
+    others = [path for path in children if path not in with_agent]
+    # It parses every entry again, so only when something may be a helper.
+    imported = _imported_names(used) if others else set()
+    for path in others:
+        if not (os.path.basename(path) in in_use and _is_data_or_imported(path, imported)):
             add(path)
     for path in _packed_entries(os.path.normpath(given), children):
         if os.path.basename(path) not in in_use:
             entries.disqualified[path.replace(os.sep, "/")] = (
                 "it is no .py file or folder. Unpack it, or save its code as a .py file."
             )
+
+
+def _imported_names(files: set[str]) -> set[str]:
+    return {
+        part
+        for file in files
+        if file.endswith(".py")
+        for name, _ in scan(file).imports
+        for part in name.split(".")
+    }
 
 
 def _is_data_or_imported(path: str, imported: set[str]) -> bool:
