@@ -1,4 +1,5 @@
 import json
+import socket
 import sys
 
 import psutil
@@ -62,3 +63,11 @@ def test_cluster_confines_agents_survives_a_dead_worker_and_gives_the_local_resu
 def test_bad_cluster_address_is_explained(folder, address):
     errors = folder.run("tournament", "--cluster", address, code=2).stderr
     assert errors == f"Error: {address} is no address. Give one like tcp://127.0.0.1:8786.\n"
+
+
+def test_address_with_no_scheduler_is_explained(folder):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        errors = folder.run("tournament", "--cluster", address, code=2).stderr
+    assert f"no Dask scheduler answers at {address}" in errors
