@@ -1,4 +1,4 @@
-"""The agent to beat: it learns where its opponent hides, and where its opponent looks."""
+"""The strongest sample. It learns where its opponent places ships and where it fires."""
 
 from .agent import Champion
 

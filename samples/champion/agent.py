@@ -1,19 +1,19 @@
-"""The hooks, which pass the game to the gunner and the hider and keep an eye on the clock."""
+"""The hooks. They pass the game on to targeting and placing, and check the time left."""
 
 from battlepy import default_config
 from battlepy.player import Cell, Player
 from battlepy.ship import RIGHT, UP
 
 from .board import Board
-from .gunner import Gunner
-from .hider import Hider
+from .hypotheses import Outcome
 from .ideas import Idea, ideas_from
-from .stories import Outcome
+from .placing import Placing
+from .targeting import Targeting
 
 # Learning cannot stop halfway, so it runs only if the clock allows this much for each position.
-SECONDS_A_POSITION = 25e-6
-STORIES_A_SECOND = 40_000  # of clock; building them takes about a quarter of it
-RESERVE = 0.3  # the share of the clock left when careful aim stops, which only a short clock nears
+SECONDS_PER_POSITION = 25e-6
+HYPOTHESES_PER_SECOND = 40_000  # building this many takes about a quarter of a second
+RESERVE = 0.3  # with less than this share of the clock left, it aims by a simple rule
 
 
 class Champion(Player):
@@ -24,41 +24,41 @@ class Champion(Player):
         self.ideas = ideas_from(kwargs.get("argstring"))
         sizes = dict(self.currentGame.shipSpecs)
         self.board = Board(self.boardWidth, self.boardHeight, list(sizes.values()))
-        self.gunner = Gunner(self.board, sizes, self.ideas)
-        self.hider = Hider(self.board, self.ideas)
+        self.targeting = Targeting(self.board, sizes, self.ideas)
+        self.placing = Placing(self.board, self.ideas)
         self.clock = default_config.TIMEOUT_LENGTH / 1e6
-        self.learns = self.clock > SECONDS_A_POSITION * len(self.board.positions)
+        self.learns = self.clock > SECONDS_PER_POSITION * len(self.board.positions)
         self.hides = self.learns and Idea.HIDING in self.ideas
         self.hasFired = False
         self.outcome: Outcome | None = None
 
     def newGame(self) -> None:
-        # A draw calls neither gameWon nor gameLost, so the last game is studied here.
+        # A draw calls neither gameWon nor gameLost, so it learns from the last game here.
         self.recordOutcome()
         if self.learns and self.hasFired:
-            self.gunner.learn()
+            self.targeting.learn()
             if self.hides:
-                self.hider.learn()
+                self.placing.learn()
         self.hasFired = False
-        self.gunner.new_game(effort=int(STORIES_A_SECOND * self.clock))
-        self.hider.new_game()
+        self.targeting.new_game(budget=int(HYPOTHESES_PER_SECOND * self.clock))
+        self.placing.new_game()
 
     def placeShips(self) -> None:
         ships = sorted(self.ships, key=lambda ship: ship.size)
-        if self.hides and (fleet := self.hider.choose_fleet()):
+        if self.hides and (fleet := self.placing.choose_fleet()):
             for ship, position in zip(ships, fleet, strict=True):
                 stern = self.board.points[position.cells[0]]
                 ship.placeShip(stern, UP if position.vertical else RIGHT)
         else:
             self.placeShipsRandomly()
-        self.hider.placed(ships)
+        self.placing.record_fleet(ships)
 
     def fireShot(self) -> Cell:
         self.hasFired = True
-        if self.gunner.stories.all and self.timeLeft < RESERVE * self.clock:
-            self.gunner.give_up_stories()
+        if self.targeting.hypotheses.all and self.timeLeft < RESERVE * self.clock:
+            self.targeting.drop_hypotheses()
         self.recordOutcome()
-        return self.board.points[self.gunner.aim()]
+        return self.board.points[self.targeting.aim()]
 
     def shotMissed(self, shot: Cell) -> None:
         self.outcome = Outcome(self.board.cell_at[shot])
@@ -73,9 +73,9 @@ class Champion(Player):
     def recordOutcome(self) -> None:
         """Pass on the last shot's outcome, now that any sinking has been announced."""
         if self.outcome:
-            self.gunner.record(self.outcome)
+            self.targeting.record(self.outcome)
             self.outcome = None
 
     def opponentShot(self, shot: Cell) -> None:
         if self.hides and shot in self.board.cell_at:
-            self.hider.watch(self.board.cell_at[shot])
+            self.placing.record_shot(self.board.cell_at[shot])

@@ -1,4 +1,4 @@
-"""Choosing by results: what each style or fleet has earned against this opponent."""
+"""A multi-armed bandit: it chooses a style or a fleet by its results against this opponent."""
 
 import random
 from collections.abc import Mapping
@@ -6,8 +6,8 @@ from math import sqrt
 
 from .learning import Average
 
-HUNCH = 20  # the number of games that a hunch is worth
-DARING = 0.6
+PRIOR_GAMES = 20  # the number of games that a prior estimate counts as
+EXPLORATION = 0.6
 
 
 class Results[Choice]:
@@ -24,19 +24,19 @@ class Results[Choice]:
         self.records[choice] = games, mean + (result - mean) / games
         self._overall.add([result, result**2])
 
-    def merit(self, choice: Choice, hunch: float, doubt: float) -> float:
-        """Standard deviations above the usual result. The hunch counts as `doubt` games."""
+    def score(self, choice: Choice, prior: float, prior_games: float) -> float:
+        """Standard deviations above the usual result. `prior` counts as `prior_games` games."""
         usual, square = self._overall.values
         games, mean = self.records.get(choice, (0, 0.0))
-        lead = (mean - usual) / sqrt(square - usual**2 + 1)
-        return (games * lead + doubt * hunch) / (games + doubt)
+        advantage = (mean - usual) / sqrt(square - usual**2 + 1)
+        return (games * advantage + prior_games * prior) / (games + prior_games)
 
-    def sample(self, hunches: Mapping[Choice, float]) -> Choice:
+    def sample(self, priors: Mapping[Choice, float]) -> Choice:
         """Thompson sampling: each choice about as often as it is likely to be the best."""
 
         def draw(choice: Choice) -> float:
             games, _ = self.records.get(choice, (0, 0.0))
-            merit = self.merit(choice, hunches[choice], HUNCH)
-            return random.gauss(merit, DARING / sqrt(games + HUNCH))
+            score = self.score(choice, priors[choice], PRIOR_GAMES)
+            return random.gauss(score, EXPLORATION / sqrt(games + PRIOR_GAMES))
 
-        return max(hunches, key=draw)
+        return max(priors, key=draw)

@@ -1,4 +1,4 @@
-"""Geometry, worked out once a match. A cell is a number here, and a set of cells is a bit mask."""
+"""Geometry, computed once a match. A cell is a number here, and a set of cells is a bit mask."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -55,20 +55,20 @@ class Board:
         for size in self.fleet:
             self._add_positions(size)
         self.of_size = {size: self.positions[span] for size, span in self.span.items()}
-        self._orbits = [self._orbit(position) for position in self.positions]
-        self._orbit_sizes = Counter(self._orbits)
+        self._groups = [self._symmetry_group(position) for position in self.positions]
+        self._group_sizes = Counter(self._groups)
 
     def mean_along(self, by_cell: Sequence[float]) -> Table:
         """For each position, the mean of a per-cell quantity over its cells."""
-        value = by_cell.__getitem__
+        value = by_cell.__getitem__  # map() over this is faster than a generator
         return [sum(map(value, position.cells)) / position.size for position in self.positions]
 
-    def pooled(self, table: Table) -> Table:
+    def symmetrised(self, table: Table) -> Table:
         """Each position's value averaged with those of its reflections and rotations."""
-        totals = dict.fromkeys(self._orbit_sizes, 0.0)
-        for orbit, value in zip(self._orbits, table, strict=True):
-            totals[orbit] += value
-        return [totals[orbit] / self._orbit_sizes[orbit] for orbit in self._orbits]
+        totals = dict.fromkeys(self._group_sizes, 0.0)
+        for group, value in zip(self._groups, table, strict=True):
+            totals[group] += value
+        return [totals[group] / self._group_sizes[group] for group in self._groups]
 
     def centred(self, table: Table) -> Table:
         """The table less its mean for each size."""
@@ -79,7 +79,7 @@ class Board:
             result += [value - mean for value in values]
         return result
 
-    def crowding(self) -> list[float]:
+    def coverage(self) -> list[float]:
         """For each cell, how often random fleets cover it, as a multiple of the average."""
         cover = [
             sum(
@@ -122,7 +122,7 @@ class Board:
                 self.through[size][cell].append(position)
         self.span[size] = slice(start, len(self.positions))
 
-    def _orbit(self, position: Position) -> int:
-        """A number that the position shares with its images alone."""
+    def _symmetry_group(self, position: Position) -> int:
+        """A number that the position shares only with its reflections and rotations."""
         ends = [(image[position.cells[0]], image[position.cells[-1]]) for image in self.symmetries]
         return min(min(pair) * len(self.points) + max(pair) for pair in ends)

@@ -1,7 +1,7 @@
 """How slowly the opponent will find each position in the next game.
 
-Several clues are blended by least squares, each weighted by how well it has foretold recent games.
-Our own past fleets are among them, so an opponent that learns our habits is seen doing it.
+It is a least-squares fit of several features to recent games. Our own past fleets are among the
+features, so it can predict where an opponent that learns will fire.
 """
 
 from collections.abc import Sequence
@@ -9,35 +9,35 @@ from math import sumprod
 from operator import sub
 
 from .board import Board, Position, Table
-from .learning import Average, Blend
+from .learning import Average, LinearModel
 
-STIFFNESS = 10.0
+RIDGE = 10.0
 MEMORY = 40
 
 
 class Forecast:
     def __init__(self, board: Board) -> None:
         self.board = board
-        crowding = board.crowding()
-        self._remoteness = board.centred(board.mean_along([1 - value for value in crowding]))
+        coverage = board.coverage()
+        self._low_coverage = board.centred(board.mean_along([1 - value for value in coverage]))
         zeros = [0.0] * len(board.positions)
-        self._slowness = [Average(zeros, *fading) for fading in ((300, 4), (20, 2), (3, 0))]
-        self._our_cells = [Average(crowding, *fading) for fading in ((300, 10), (20, 4), (3, 1))]
-        self._our_positions = Average(zeros, memory=100, doubt=10)
-        self._clues = self._read_clues()
-        # Until it shows otherwise, the opponent is taken to search the middle first.
-        self._blend = Blend([1.0] + [0.0] * (len(self._clues) - 1), STIFFNESS, MEMORY)
-        self.slowness = self._blend.of(self._clues)
+        self._slowness = [Average(zeros, *args) for args in ((300, 4), (20, 2), (3, 0))]
+        self._our_cells = [Average(coverage, *args) for args in ((300, 10), (20, 4), (3, 1))]
+        self._our_positions = Average(zeros, memory=100, start_count=10)
+        self._features = self._compute_features()
+        # Until it shows otherwise, the opponent is assumed to search the middle first.
+        self._model = LinearModel([1.0] + [0.0] * (len(self._features) - 1), RIDGE, MEMORY)
+        self.slowness = self._model.predict(self._features)
 
     def learn(self, slowness: Table, our_fleet: Sequence[Position]) -> None:
         errors = list(map(sub, slowness, self.slowness, strict=True))
-        self._blend.step(
-            [sumprod(errors, clue) for clue in self._clues],
-            [[sumprod(one, other) for other in self._clues] for one in self._clues],
+        self._model.step(
+            [sumprod(errors, feature) for feature in self._features],
+            [[sumprod(one, other) for other in self._features] for one in self._features],
         )
         self._remember(slowness, our_fleet)
-        self._clues = self._read_clues()
-        self.slowness = self._blend.of(self._clues)
+        self._features = self._compute_features()
+        self.slowness = self._model.predict(self._features)
 
     def _remember(self, slowness: Table, our_fleet: Sequence[Position]) -> None:
         for average in self._slowness:
@@ -52,12 +52,12 @@ class Forecast:
             average.add(cover)
         self._our_positions.add(used)
 
-    def _read_clues(self) -> list[Table]:
+    def _compute_features(self) -> list[Table]:
         board = self.board
         return [
-            self._remoteness,
+            self._low_coverage,
             *(average.values for average in self._slowness),
-            board.pooled(self._slowness[0].values),
+            board.symmetrised(self._slowness[0].values),
             *(board.centred(board.mean_along(average.values)) for average in self._our_cells),
             board.centred(self._our_positions.values),
         ]

@@ -1,4 +1,4 @@
-"""The champion's ideas by name, so that the argstring can switch them off: `no-lattice`."""
+"""The champion's ideas by name, which an argstring such as `no-lattice` switches off."""
 
 from enum import StrEnum, auto
 

@@ -18,10 +18,10 @@ class Lattices:
             for size in board.fleet
         }
 
-    def favour(self, scores: list[float], size: int, heat: Sequence[int]) -> None:
+    def favour(self, scores: list[float], size: int, density: Sequence[int]) -> None:
         """Raise the scores on the lattices that have the fewest cells left to try for this ship."""
         lattices = [
-            list(compress(cells, map(heat.__getitem__, cells))) for cells in self._cells[size]
+            list(compress(cells, map(density.__getitem__, cells))) for cells in self._cells[size]
         ]
         fewest = min(map(len, lattices))
         for cell in {cell for cells in lattices if len(cells) == fewest for cell in cells}:

@@ -1,4 +1,4 @@
-"""The two tools that both learners use: a fading average, and weights fitted game by game."""
+"""A moving average and a linear model, which the prior and the forecast both use."""
 
 from collections.abc import Sequence
 from math import sumprod
@@ -9,11 +9,11 @@ type Vector = list[float]
 class Average:
     """The average of a series of vectors, over about the last `memory` of them.
 
-    It starts at `start`, which counts as `doubt` observations, so early noise is damped.
+    It starts at `start`, which counts as `start_count` observations, so early noise is damped.
     """
 
-    def __init__(self, start: Vector, memory: float, doubt: float = 0) -> None:
-        self.values, self.memory, self.count = start, memory, doubt
+    def __init__(self, start: Vector, memory: float, start_count: float = 0) -> None:
+        self.values, self.memory, self.count = start, memory, start_count
 
     def add(self, observed: Vector) -> None:
         self.count = min(self.count + 1, self.memory)
@@ -23,29 +23,29 @@ class Average:
         ]
 
 
-class Blend:
-    """Weights for a set of clues, improved by one Newton step a game.
+class LinearModel:
+    """Weights for a set of features, improved by one Newton step a game.
 
-    `stiffness` is how much evidence it takes to move a weight. Evidence fades over `memory` games.
+    The higher `ridge` is, the more evidence a weight needs to move. Evidence lasts `memory` games.
     """
 
-    def __init__(self, weights: Vector, stiffness: float, memory: float) -> None:
-        self.weights, self.stiffness, self.keep = weights, stiffness, 1 - 1 / memory
+    def __init__(self, weights: Vector, ridge: float, memory: float) -> None:
+        self.weights, self.ridge, self.decay = weights, ridge, 1 - 1 / memory
         self._curvature = [[0.0] * len(weights) for _ in weights]
 
-    def of(self, clues: Sequence[Vector]) -> Vector:
-        return [sumprod(self.weights, row) for row in zip(*clues, strict=True)]
+    def predict(self, features: Sequence[Vector]) -> Vector:
+        return [sumprod(self.weights, row) for row in zip(*features, strict=True)]
 
     def step(self, gradient: Vector, curvature: list[Vector]) -> None:
         self._curvature = [
-            [self.keep * old + new for old, new in zip(old_row, new_row, strict=True)]
+            [self.decay * old + new for old, new in zip(old_row, new_row, strict=True)]
             for old_row, new_row in zip(self._curvature, curvature, strict=True)
         ]
         rows = [[*row, slope] for row, slope in zip(self._curvature, gradient, strict=True)]
         for i, row in enumerate(rows):
-            row[i] += self.stiffness
+            row[i] += self.ridge
         change = _solve(rows)
-        damping = max(1.0, *map(abs, change))  # one freak game must not wreck the weights
+        damping = max(1.0, *map(abs, change))  # limits the effect of one unusual game
         self.weights = [w + c / damping for w, c in zip(self.weights, change, strict=True)]
 
 

@@ -1,20 +1,20 @@
-"""Whole fleets that come back. A few hits pick one out, and the rest of it is then certain."""
+"""Recognises a fleet that the opponent has used before. A few hits then give away all of it."""
 
 from collections import defaultdict, deque
 
 from .board import Board, cells_of, mask_of
 
-REMEMBERED = 200
-KEEP = 0.97
-WORTH_TRYING = 0.02
+MAX_FLEETS = 200
+DECAY = 0.97
+MIN_REPEAT_RATE = 0.02
 
 
-class Recall:
+class RepeatedFleets:
     """Remembers fleets as the cells that they covered, both as they lay and mirrored."""
 
     def __init__(self, board: Board) -> None:
         self.board = board
-        self._fleets: deque[list[int]] = deque(maxlen=REMEMBERED)  # each with its images
+        self._fleets: deque[list[int]] = deque(maxlen=MAX_FLEETS)  # each with its reflections
         self._games, self._same, self._mirrored = 1.0, 0.3, 0.1
         self._candidates: dict[int, float] = {}  # the chance that each is this game's fleet
         self._fired = 0
@@ -24,14 +24,14 @@ class Recall:
         self._candidates = defaultdict(float)
         same, mirrored = self._same / (self._games + 0.1), self._mirrored / (self._games + 0.1)
         for fleet, *images in self._fleets:
-            if same > WORTH_TRYING:
+            if same > MIN_REPEAT_RATE:
                 self._candidates[fleet] += same / len(self._fleets)
-            if mirrored > WORTH_TRYING:
+            if mirrored > MIN_REPEAT_RATE:
                 for image in images:
                     self._candidates[image] += mirrored / len(self._fleets) / len(images)
 
     def cell_chances(self) -> dict[int, float]:
-        """The chance that a remembered fleet is back and lies on each cell not yet fired at."""
+        """The chance that a remembered fleet is in use and lies on each cell not yet fired at."""
         chances: dict[int, float] = defaultdict(float)
         for fleet in sorted(self._candidates, key=self._candidates.__getitem__)[-20:]:
             for cell in cells_of(fleet & ~self._fired):
@@ -50,12 +50,12 @@ class Recall:
         self._candidates = {fleet: chance / total for fleet, chance in fitting.items()}
 
     def learn(self, fleet: int) -> None:
-        """Take in a fleet that was sunk to the last cell."""
+        """Remember a fleet that was completely sunk."""
         same = any(fleet == images[0] for images in self._fleets)
         mirrored = not same and any(fleet in images for images in self._fleets)
         if self._fleets:
-            self._games = KEEP * self._games + 1
-            self._same = KEEP * self._same + same
-            self._mirrored = KEEP * self._mirrored + mirrored
+            self._games = DECAY * self._games + 1
+            self._same = DECAY * self._same + same
+            self._mirrored = DECAY * self._mirrored + mirrored
         cells = list(cells_of(fleet))
         self._fleets.append([mask_of(to[cell] for cell in cells) for to in self.board.symmetries])

@@ -1,8 +1,8 @@
 """How long a shooter's search takes to reach each position, whether or not a ship was there.
 
-One game tells about every position, not only the five in use. A shot beside a wounded ship says
-nothing about the search, and neither does the end of the game, so a position that they cut off
-is credited with the time that it lasted plus the average wait from then on.
+One game gives a value for every position, not only those in use. A shot beside a damaged ship is
+no part of the search. A position that such a shot reaches first, or that no shot reaches, is
+censored, as in survival analysis: it gets the time that it lasted plus the average wait from then.
 """
 
 from collections import Counter
@@ -17,12 +17,12 @@ class SearchLog:
         self.board = board
         self.searching: dict[int, bool] = {}  # by cell, in the order fired
 
-    def note(self, cell: int, *, searching: bool) -> None:
+    def record(self, cell: int, *, searching: bool) -> None:
         self.searching.setdefault(cell, searching)
 
     def slowness(self) -> Table:
         """Each position's log-rank score: -1 if found at once, 0 on average, above if slow."""
-        kinds = [*self.searching.values(), False]
+        searched = [*self.searching.values(), False]
         turns = [len(self.searching)] * len(self.board.points)
         for turn, cell in enumerate(self.searching):
             turns[cell] = turn
@@ -30,11 +30,11 @@ class SearchLog:
         for positions in self.board.of_size.values():
             reached = [min(map(turns.__getitem__, position.cells)) for position in positions]
             scores: dict[int, float] = {}
-            hazard, standing = 0.0, len(reached)
+            hazard, at_risk = 0.0, len(reached)
             for turn, count in sorted(Counter(reached).items()):
-                if kinds[turn]:
-                    hazard += count / standing
-                scores[turn] = hazard - kinds[turn]
-                standing -= count
+                if searched[turn]:
+                    hazard += count / at_risk
+                scores[turn] = hazard - searched[turn]
+                at_risk -= count
             table += map(scores.__getitem__, reached)
         return table
