@@ -4,23 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from battlepy.agents.source import LoadError as LoadError
-    from battlepy.contest.api import play_game as play_game
-    from battlepy.contest.api import play_match as play_match
+    from battlepy.entries.source import LoadError as LoadError
     from battlepy.game.grid import Grid as Grid
     from battlepy.game.record import GameRecord as GameRecord
     from battlepy.game.rules import Rules as Rules
+    from battlepy.match.api import play_game as play_game
+    from battlepy.match.api import play_match as play_match
     from battlepy.player import Player as Player
 
 # Imported on first use, so that an agent's `import battlepy.player` stays light.
 _HOMES = {
     "GameRecord": "game.record",
     "Grid": "game.grid",
-    "LoadError": "agents.source",
+    "LoadError": "entries.source",
     "Player": "player",
     "Rules": "game.rules",
-    "play_game": "contest.api",
-    "play_match": "contest.api",
+    "play_game": "match.api",
+    "play_match": "match.api",
 }
 __all__ = ["GameRecord", "Grid", "LoadError", "Player", "Rules", "play_game", "play_match"]
 

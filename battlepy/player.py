@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from inspect import signature
 from typing import Any
 
-from battlepy.game.berths import Cell
+from battlepy.game.placements import Cell
 from battlepy.game.rules import DEFAULT_RULES, Rules
 from battlepy.ship import GameView, Ship
 
@@ -107,7 +107,7 @@ class Player:
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         context = CONTEXTS.get(id(self))
         if context is None:
-            furnish(self, _context(self).rules)
+            set_defaults(self, _context(self).rules)
         else:
             context.initialised = True
         if "argstring" in kwargs:
@@ -161,12 +161,12 @@ class Player:
     def placeShipsRandomly(self) -> None:
         """Places your whole fleet, with every legal fleet equally likely."""
         context = _context(self)
-        berths = context.rules.random_berths(context.random)
-        for ship, berth in zip(fleet_of(self, context), berths, strict=True):
-            ship.locations = set(berth.cells)
+        placements = context.rules.random_placements(context.random)
+        for ship, placement in zip(fleet_of(self, context), placements, strict=True):
+            ship.locations = set(placement.cells)
 
 
-def deal(agent: Player, rules: Rules) -> list[Ship]:
+def new_ships(agent: Player, rules: Rules) -> list[Ship]:
     """For the engine: gives an agent a view of the game and new ships, and returns those."""
     view = GameView(rules.width, rules.height, list(rules.fleet))
     ships = [Ship(name, size, view) for name, size in rules.fleet]
@@ -175,7 +175,7 @@ def deal(agent: Player, rules: Rules) -> list[Ship]:
     return ships
 
 
-def furnish(agent: Player, rules: Rules) -> None:
+def set_defaults(agent: Player, rules: Rules) -> None:
     """For the engine: sets what an agent may read from its first line on."""
     starting = {
         "name": type(agent).__name__,
@@ -185,4 +185,4 @@ def furnish(agent: Player, rules: Rules) -> None:
     for attribute, value in starting.items():
         if not hasattr(type(agent), attribute):
             setattr(agent, attribute, value)
-    deal(agent, rules)
+    new_ships(agent, rules)

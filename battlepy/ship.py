@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from battlepy import default_config
-from battlepy.game.berths import DOWN, LEFT, RIGHT, UP, VECTORS, Cell, run_of_cells
+from battlepy.game.placements import DOWN, LEFT, RIGHT, UP, VECTORS, Cell, run_of_cells
 
 __all__ = ["DOWN", "LEFT", "RIGHT", "SHIP_ORIENTATIONS", "UP", "VECTOR_DICT", "GameView", "Ship"]
 

@@ -10,21 +10,21 @@ from functools import partial
 from random import Random
 from types import TracebackType
 
-from battlepy.agents.blame import is_engine_file
-from battlepy.agents.source import LoadError, RemoteSource
-from battlepy.contest.api import Agent, source_of
-from battlepy.contest.check.advice import wasted_shots
-from battlepy.contest.match import derive_seed
-from battlepy.contest.position import Hits, as_cell, told_shots
-from battlepy.game.berths import Cell
-from battlepy.game.errors import UsageError
+from battlepy.authoring.check.advice import wasted_shots
+from battlepy.authoring.position import Hits, as_cell, told_shots
+from battlepy.common.errors import UsageError
+from battlepy.entries.source import LoadError, RemoteSource
 from battlepy.game.grid import WATER, Grid
+from battlepy.game.placements import Cell
 from battlepy.game.referee import Referee
 from battlepy.game.rules import DEFAULT_RULES, Rules
-from battlepy.game.seat import FaultError, Report
+from battlepy.game.seat import FaultError, ShotResult
+from battlepy.loading.faults import is_engine_file
+from battlepy.match.api import Agent, source_of
+from battlepy.match.match import derive_seed
 from battlepy.seats.local import LocalSeat
-from battlepy.seats.scripted import OpenHandedSeat, ScriptedSeat, sparing_shots
-from battlepy.seats.terms import Terms
+from battlepy.seats.options import AgentOptions
+from battlepy.seats.scripted import FleetRevealingSeat, ScriptedSeat, sparing_shots
 from battlepy.seats.trusted import trusted_seat
 
 __all__ = ["ForfeitError", "Game", "next_shot", "play_against"]
@@ -66,15 +66,15 @@ def next_shot(
 
     def ask(seat: LocalSeat) -> Cell:
         seat.start()
-        for cell, report in position.items():
-            seat.suppose(cell, report)
+        for cell, result in position.items():
+            seat.suppose(cell, result)
         # Many agents strike a cell off only as they choose it, so each gets the chance to.
         while (shot := seat.turn(None, None)) in position:
             del position[shot]
         seat.tell(None, None, None)
         return shot
 
-    return _with_seat(agent, Terms(rules, trust=True, debug=debug), seed, ask)
+    return _with_seat(agent, AgentOptions(rules, trust=True, debug=debug), seed, ask)
 
 
 def play_against(
@@ -95,17 +95,17 @@ def play_against(
     first_shots = list(map(as_cell, incoming))
 
     def play(seat: LocalSeat) -> Game:
-        witness = _Witness(seat)
-        shooter = OpenHandedSeat(witness)
+        keeper = _ErrorKeepingSeat(seat)
+        shooter = FleetRevealingSeat(keeper)
         shots = sparing_shots(shooter, first_shots)
         opponent = ScriptedSeat("opponent", lambda: (target, shots))
         record = Referee(target.rules, (shooter, opponent)).play(0)
-        if witness.errors:
-            raise witness.errors[0]
+        if keeper.errors:
+            raise keeper.errors[0]
         own = list(record.shots_by(0))
         return Game(record.winner == 0, own, list(wasted_shots(own, target.rules)), shooter.fleet)
 
-    return _with_seat(agent, Terms(target.rules, trust=True, debug=debug), seed, play)
+    return _with_seat(agent, AgentOptions(target.rules, trust=True, debug=debug), seed, play)
 
 
 def _as_grid(grid: Grid | str | None, rules: Rules | None, seed: int) -> Grid:
@@ -118,14 +118,14 @@ def _as_grid(grid: Grid | str | None, rules: Rules | None, seed: int) -> Grid:
 
 
 def _with_seat[Answer](
-    agent: Agent, terms: Terms, seed: int, use: Callable[[LocalSeat], Answer]
+    agent: Agent, options: AgentOptions, seed: int, use: Callable[[LocalSeat], Answer]
 ) -> Answer:
     source = source_of(agent)
     if isinstance(source, RemoteSource):
         raise UsageError(f"these helpers need a class or a file. Try: battlepy check {source.spec}")
     write = partial(print, end="", file=sys.stdout)
     try:
-        with trusted_seat(source, terms, derive_seed(seed, "test agent"), write) as seat:
+        with trusted_seat(source, options, derive_seed(seed, "test agent"), write) as seat:
             return use(seat)
     except (FaultError, LoadError) as error:
         failure = _as_the_agents_own(error)
@@ -154,7 +154,7 @@ def _without_our_frames(frames: TracebackType | None) -> TracebackType | None:
     return frames
 
 
-class _Witness:
+class _ErrorKeepingSeat:
     """A seat that keeps the errors themselves, of which the referee keeps only the text."""
 
     seconds = 0.0
@@ -166,11 +166,11 @@ class _Witness:
     def start(self) -> Grid:
         return self._call(self._seat.start)
 
-    def turn(self, report: Report | None, incoming: Cell | None) -> Cell:
-        return self._call(lambda: self._seat.turn(report, incoming))
+    def turn(self, result: ShotResult | None, incoming: Cell | None) -> Cell:
+        return self._call(lambda: self._seat.turn(result, incoming))
 
-    def tell(self, report: Report | None, incoming: Cell | None, won: bool | None) -> None:
-        self._call(lambda: self._seat.tell(report, incoming, won))
+    def tell(self, result: ShotResult | None, incoming: Cell | None, won: bool | None) -> None:
+        self._call(lambda: self._seat.tell(result, incoming, won))
 
     def _call[Answer](self, step: Callable[[], Answer]) -> Answer:
         try:

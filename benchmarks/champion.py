@@ -11,8 +11,8 @@ from statistics import fmean
 import click
 
 from battlepy import GameRecord, Rules, play_match
-from battlepy.contest.intervals import Estimate, mean_of, wilson
-from battlepy.contest.score import score_agents
+from battlepy.authoring.score import score_agents
+from battlepy.stats.intervals import Estimate, mean_of, wilson
 from samples.champion.ideas import Idea
 
 CHAMPION = "samples.champion"

@@ -17,13 +17,13 @@ from starlette.applications import Starlette
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
-from battlepy.agents.source import RemoteSource
+from battlepy.entries.source import RemoteSource
 from battlepy.game.grid import Grid
 from battlepy.game.referee import Referee
 from battlepy.game.rules import DEFAULT_RULES
+from battlepy.seats.options import AgentOptions
 from battlepy.seats.remote import remote_seat
 from battlepy.seats.scripted import ScriptedSeat
-from battlepy.seats.terms import Terms
 from benchmarks.timing import ENVIRONMENT, battlepy
 
 BARE_REQUESTS = 300
@@ -97,7 +97,7 @@ def round_trips(url, rounds):
         bare_server() as bare,
         httpx.Client(trust_env=False, timeout=60) as client,
         httpx.HTTPTransport() as transport,
-        remote_seat(RemoteSource(url), Terms()) as seat,
+        remote_seat(RemoteSource(url), AgentOptions()) as seat,
     ):
         referee = Referee(DEFAULT_RULES, (seat, opponent(1)))
         client.post(bare)
@@ -123,7 +123,7 @@ def at_once(url, games):
 
     def play(number):
         # One process plays all the callers, so that each waits long for its turn to run.
-        with remote_seat(RemoteSource(url), Terms(remote_clock=600)) as seat:
+        with remote_seat(RemoteSource(url), AgentOptions(remote_clock=600)) as seat:
             return Referee(DEFAULT_RULES, (seat, opponent(number, all_open.wait))).play(0)
 
     started = perf_counter()

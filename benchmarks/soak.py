@@ -14,8 +14,8 @@ from tempfile import TemporaryDirectory
 import click
 import psutil
 
-from battlepy.agents.bundled import SAMPLE_SPECS
-from battlepy.contest.store.reading import open_results
+from battlepy.entries.bundled import SAMPLE_SPECS
+from battlepy.store.reading import open_results
 from benchmarks.timing import AGENTS, ENVIRONMENT, ROOT, battlepy
 
 # Each game of a fixture that hangs costs a whole clock, so each fails before every game,

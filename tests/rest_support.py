@@ -7,12 +7,12 @@ from contextlib import contextmanager, suppress
 from itertools import product
 from socketserver import StreamRequestHandler, ThreadingTCPServer
 
-from battlepy.agents.source import RemoteSource
+from battlepy.entries.source import RemoteSource
 from battlepy.game.grid import Grid
 from battlepy.game.referee import Referee
+from battlepy.seats.options import AgentOptions
 from battlepy.seats.remote import remote_seat
 from battlepy.seats.scripted import ScriptedSeat
-from battlepy.seats.terms import Terms
 from tests.support import PATIENCE
 
 ROWS = "ABCDEFGHIJ"
@@ -114,10 +114,10 @@ def dead_url():
 
 def play(url, shots, games=1, clock=PATIENCE):
     """The records of the URL, which fires first, against a script whose fleet is `GRID`."""
-    terms = Terms(remote_clock=clock)
+    options = AgentOptions(remote_clock=clock)
     script = ScriptedSeat("script", lambda: (Grid.from_string(GRID), shots))
-    with remote_seat(RemoteSource(url), terms) as seat:
-        return [Referee(terms.rules, (seat, script)).play(0) for _ in range(games)]
+    with remote_seat(RemoteSource(url), options) as seat:
+        return [Referee(options.rules, (seat, script)).play(0) for _ in range(games)]
 
 
 def serve(folder, agent, *options, **streams):

@@ -4,7 +4,6 @@ from contextlib import closing
 
 import click
 
-from battlepy.agents.locate import locate
 from battlepy.cli import options
 from battlepy.cli.command import (
     Command,
@@ -15,16 +14,17 @@ from battlepy.cli.command import (
     warn_if_unconfined,
 )
 from battlepy.cli.running import Outputs, run_options
-from battlepy.contest.battle import Battle
-from battlepy.contest.match import seed_or_new
-from battlepy.contest.run import Settings
-from battlepy.contest.sequential import DEFAULT_MARGIN
-from battlepy.game.errors import UsageError
-from battlepy.seats.terms import Terms
-from battlepy.views.battle_result import battle_lines
-from battlepy.views.progress import Progress
-from battlepy.views.results_json import match_json
-from battlepy.views.wording import side_labels
+from battlepy.common.errors import UsageError
+from battlepy.entries.locate import locate
+from battlepy.match.match import seed_or_new
+from battlepy.match.settings import Settings
+from battlepy.report.results_json import match_json
+from battlepy.seats.options import AgentOptions
+from battlepy.stats.sequential import DEFAULT_MARGIN
+from battlepy.terminal.battle_result import battle_lines
+from battlepy.terminal.progress import Progress
+from battlepy.terminal.wording import side_labels
+from battlepy.tournament.battle import Battle
 
 GAMES, MOST_GAMES_TO_DECIDE = 1000, 10_000
 
@@ -54,7 +54,7 @@ def battle(
     margin: float | None,
     seed: int | None,
     outputs: Outputs,
-    terms: Terms,
+    agent_options: AgentOptions,
 ) -> None:
     """Play one match between two agents.
 
@@ -65,14 +65,14 @@ def battle(
         raise UsageError("--margin is for --until-decided. Add that, or leave --margin out.")
     settings = Settings(
         "battle",
-        terms,
+        agent_options,
         games or (MOST_GAMES_TO_DECIDE if until_decided else GAMES),
         seed_or_new(seed),
         (margin / 100 if margin else DEFAULT_MARGIN) if until_decided else None,
     )
     sources = locate(p1), locate(p2)
     outputs.refuse_clash(sources)
-    warn_if_unconfined(sources, terms)
+    warn_if_unconfined(sources, agent_options)
     with outputs.store(settings, seed_given=seed is not None) as store:
         run = Battle(sources, store.settings if store else settings, store)
         play_then_show(
@@ -85,7 +85,7 @@ def battle(
 
 def _follow(run: Battle, outputs: Outputs) -> None:
     was_played = False
-    progress = Progress(wanted=not (outputs.vis or run.settings.terms.debug))
+    progress = Progress(wanted=not (outputs.vis or run.settings.options.debug))
 
     def label(side: int) -> str:
         return side_labels(run.tally)[side] if run.tally else run.specs[side]
@@ -98,12 +98,12 @@ def _follow(run: Battle, outputs: Outputs) -> None:
         with outputs.watcher(run.settings) as watch, closing(run.play()) as games:
             for tally, record in games:
                 was_played = True
-                progress.write(run.printout.take(label))
+                progress.write(run.output.take(label))
                 progress.show(state)
                 if watch:
                     watch(tally, record)
     finally:
-        progress.write(run.printout.take(label))
+        progress.write(run.output.take(label))
         progress.close()
     if not was_played:
         notify(f"{outputs.save} holds this match already, so it was not played again.")

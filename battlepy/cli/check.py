@@ -4,7 +4,8 @@ from contextlib import closing
 
 import click
 
-from battlepy.agents.locate import locate
+from battlepy.authoring.check.opponents import OPPONENTS
+from battlepy.authoring.check.run import GAMES, Check
 from battlepy.cli import options
 from battlepy.cli.command import (
     FAILED,
@@ -14,13 +15,12 @@ from battlepy.cli.command import (
     print_lines,
     warn_if_unconfined,
 )
-from battlepy.contest.check.opponents import OPPONENTS
-from battlepy.contest.check.run import GAMES, Check
-from battlepy.contest.match import seed_or_new
-from battlepy.seats.terms import Terms
-from battlepy.views.check_result import check_json, check_lines
-from battlepy.views.progress import Progress
-from battlepy.views.wording import counted
+from battlepy.entries.locate import locate
+from battlepy.match.match import seed_or_new
+from battlepy.seats.options import AgentOptions
+from battlepy.terminal.check_result import check_json, check_lines
+from battlepy.terminal.progress import Progress
+from battlepy.terminal.wording import counted
 
 
 @click.command(cls=Command)
@@ -38,14 +38,14 @@ from battlepy.views.wording import counted
 @options.json_option
 @options.memory_option
 @options.rule_options
-@options.with_terms
+@options.with_agent_options
 def check(
     agent: str,
     opponents: tuple[str, ...],
     games: int | None,
     seed: int | None,
     as_json: bool,
-    terms: Terms,
+    agent_options: AgentOptions,
 ) -> None:
     """Find what would lose an agent games in a contest.
 
@@ -53,16 +53,16 @@ def check(
     it has a fault. Advice does not change the exit code.
     """
     source = locate(agent)
-    warn_if_unconfined([source], terms)
+    warn_if_unconfined([source], agent_options)
     kinds = [kind for name, kind in OPPONENTS.items() if name in opponents or not opponents]
-    run = Check(source, terms, seed_or_new(seed), kinds, games)
+    run = Check(source, agent_options, seed_or_new(seed), kinds, games)
     play_then_show(lambda: _follow(run), lambda: _show(run, as_json), as_json=as_json)
     if run.findings:
         click.get_current_context().exit(FAILED)
 
 
 def _follow(run: Check) -> None:
-    progress = Progress(wanted=not run.terms.debug)
+    progress = Progress(wanted=not run.options.debug)
 
     def label(side: int) -> str:
         return run.name
@@ -76,10 +76,10 @@ def _follow(run: Check) -> None:
     try:
         with closing(run.play()) as games:
             for _ in games:
-                progress.write(run.printout.take(label))
+                progress.write(run.output.take(label))
                 progress.show(state)
     finally:
-        progress.write(run.printout.take(label))
+        progress.write(run.output.take(label))
         progress.close()
 
 

@@ -10,11 +10,11 @@ from typing import Any
 
 import click
 
-from battlepy.agents.source import LoadError, Source
-from battlepy.game.errors import BattlePyError, UsageError
-from battlepy.game.text import plain, plain_lines
-from battlepy.seats.opening import confinement_gap
-from battlepy.seats.terms import Terms
+from battlepy.common.errors import BattlePyError, UsageError
+from battlepy.common.text import plain, plain_lines
+from battlepy.entries.source import LoadError, Source
+from battlepy.match.opening import confinement_gap
+from battlepy.seats.options import AgentOptions
 
 FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 
@@ -108,8 +108,8 @@ def print_json(value: object) -> None:
     print()
 
 
-def warn_if_unconfined(sources: Iterable[Source], terms: Terms) -> None:
-    warn_of_gap(confinement_gap(sources, terms))
+def warn_if_unconfined(sources: Iterable[Source], agent_options: AgentOptions) -> None:
+    warn_of_gap(confinement_gap(sources, agent_options))
 
 
 def warn_of_gap(gap: str | None) -> None:

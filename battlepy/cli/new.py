@@ -11,9 +11,9 @@ from unicodedata import normalize
 
 import click
 
-from battlepy.cli import starter
+from battlepy.authoring import starter
 from battlepy.cli.command import Command, print_lines
-from battlepy.game.errors import BattlePyError, UsageError
+from battlepy.common.errors import BattlePyError, UsageError
 
 _TAKEN_MODULES = {name.casefold() for name in (*sys.stdlib_module_names, "battlepy", "samples")}
 _TAKEN_CLASSES = {*dir(builtins), *dir(starter)}

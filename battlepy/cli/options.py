@@ -7,8 +7,7 @@ from typing import Any
 
 import click
 
-from battlepy.agents.files import is_results
-from battlepy.contest.match import MAX_GAMES
+from battlepy.entries.files import is_results
 from battlepy.game.rules import (
     DEFAULT_RULES,
     MAX_CLOCK,
@@ -18,8 +17,9 @@ from battlepy.game.rules import (
     parse_board,
     parse_fleet,
 )
-from battlepy.seats import terms as limits
-from battlepy.seats.terms import Terms
+from battlepy.match.match import MAX_GAMES
+from battlepy.seats import options as limits
+from battlepy.seats.options import AgentOptions
 
 type Function = Callable[..., None]
 type Decorator = Callable[[Function], Function]
@@ -109,8 +109,8 @@ rule_options = together(
 )
 
 
-def with_terms(function: Function) -> Function:
-    """Put this last. It turns whichever of the options above a command has into one `terms`."""
+def with_agent_options(function: Function) -> Function:
+    """Put this last. It turns whichever of the options above a command has into one `agent_options`."""
 
     @wraps(function)
     def command(**options: Any) -> None:
@@ -119,8 +119,10 @@ def with_terms(function: Function) -> Function:
             parse_fleet(options.pop("fleet", format_fleet(DEFAULT_RULES.fleet))),
             **_taken(options, "clock", "hide_ship_names"),
         )
-        terms = Terms(rules, **_taken(options, "trust", "debug", "memory", "remote_clock"))
-        function(terms=terms, **options)
+        agent_options = AgentOptions(
+            rules, **_taken(options, "trust", "debug", "memory", "remote_clock")
+        )
+        function(agent_options=agent_options, **options)
 
     return command
 

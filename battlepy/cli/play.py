@@ -2,15 +2,15 @@
 
 import click
 
-from battlepy.agents.bundled import LADDER
-from battlepy.agents.locate import locate
 from battlepy.cli import options
 from battlepy.cli.command import Command, notify, print_lines, warn_if_unconfined
 from battlepy.cli.play_ending import seed_shown_at_the_end
-from battlepy.contest.duel import DEFAULT_OPPONENT, LEVELS, Opponents, bundled_source
-from battlepy.contest.match import seed_or_new
-from battlepy.game.errors import UsageError
-from battlepy.seats.terms import Terms
+from battlepy.common.errors import UsageError
+from battlepy.entries.bundled import LADDER
+from battlepy.entries.locate import locate
+from battlepy.match.match import seed_or_new
+from battlepy.play.duel import DEFAULT_OPPONENT, LEVELS, Opponents, bundled_source
+from battlepy.seats.options import AgentOptions
 
 
 @click.command(cls=Command)
@@ -35,7 +35,7 @@ from battlepy.seats.terms import Terms
 @options.remote_clock_option
 @options.memory_option
 @options.trust_option
-@options.with_terms
+@options.with_agent_options
 def play(
     against: str | None,
     level: int | None,
@@ -43,7 +43,7 @@ def play(
     port: int | None,
     no_browser: bool,
     seed: int | None,
-    terms: Terms,
+    agent_options: AgentOptions,
 ) -> None:
     """Play an agent yourself, in a terminal or browser.
 
@@ -58,9 +58,9 @@ def play(
         source = bundled_source(LEVELS[level] if level else DEFAULT_OPPONENT)
     else:
         source = locate(against)
-    warn_if_unconfined([source], terms)
+    warn_if_unconfined([source], agent_options)
     seed = seed_or_new(seed)
-    opponents = Opponents(source, terms, seed, notify)
+    opponents = Opponents(source, agent_options, seed, notify)
     with seed_shown_at_the_end(seed):
         if web:
             _play_in_browser(opponents, port or 0, open_browser=not no_browser)
@@ -69,8 +69,8 @@ def play(
 
 
 def _play_in_terminal(opponents: Opponents) -> None:
-    from battlepy.views.dialogue import Dialogue
-    from battlepy.views.typed_duel import play_duels
+    from battlepy.play.terminal.dialogue import Dialogue
+    from battlepy.play.terminal.duel import play_duels
 
     with opponents:
         play_duels(Dialogue(), opponents, opponents.duel(opponents.wanted.spec))
@@ -80,9 +80,9 @@ def _play_in_browser(opponents: Opponents, port: int, *, open_browser: bool) -> 
     import threading
     import webbrowser
 
+    from battlepy.play.web.app import play_app
+    from battlepy.play.web.session import open_session
     from battlepy.web.hosting import LOOPBACK, host_app
-    from battlepy.web.play.app import play_app
-    from battlepy.web.play.table import open_table
 
     def invite(url: str) -> None:
         print_lines([f"Play at {url}/ and press Ctrl-C here to stop."])
@@ -90,5 +90,5 @@ def _play_in_browser(opponents: Opponents, port: int, *, open_browser: bool) -> 
             # A text browser holds this call until it quits, and needs the server meanwhile.
             threading.Thread(target=webbrowser.open, args=[f"{url}/"], daemon=True).start()
 
-    with open_table(opponents) as table:
-        host_app(play_app(table), LOOPBACK, port, invite)
+    with open_session(opponents) as session:
+        host_app(play_app(session), LOOPBACK, port, invite)

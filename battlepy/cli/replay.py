@@ -9,17 +9,17 @@ import click
 from rich.console import Console
 
 from battlepy.cli.command import Command, notify, print_lines
-from battlepy.contest.store.digest import outcomes, saved_game
-from battlepy.contest.store.reading import ResultsFile, SavedMatch, open_results
-from battlepy.game.errors import UsageError
+from battlepy.common.errors import UsageError
+from battlepy.common.text import plain
 from battlepy.game.record import GameRecord
-from battlepy.game.text import plain
-from battlepy.views.live_keys import Keyboard
-from battlepy.views.live_screen import can_animate
-from battlepy.views.replay import Place, Stepper, print_game
-from battlepy.views.replay_lists import game_lines, label_apart, match_lines
-from battlepy.views.replay_search import Chosen, defeats
-from battlepy.views.wording import counted
+from battlepy.store.outcomes import outcomes, saved_game
+from battlepy.store.reading import ResultsFile, SavedMatch, open_results
+from battlepy.terminal.keyboard import Keyboard
+from battlepy.terminal.replay import Place, Stepper, print_game
+from battlepy.terminal.replay_lists import game_lines, label_apart, match_lines
+from battlepy.terminal.replay_search import Chosen, defeats
+from battlepy.terminal.screen import can_animate
+from battlepy.terminal.wording import counted
 
 
 @click.command(cls=Command)
@@ -47,7 +47,7 @@ def replay(
     console = Console(file=sys.stdout, highlight=False)
     can_step = not as_text and can_animate(console) and Keyboard().is_attached
     with open_results(file) as results:
-        rules = results.settings.terms.rules
+        rules = results.settings.options.rules
         if not (saved := results.matches()):
             raise UsageError(f"{file} holds no match yet. Run the command that made it again.")
         label_apart(saved)

@@ -6,8 +6,8 @@ import click
 
 from battlepy.cli import options
 from battlepy.cli.command import Command, notify, write_file
-from battlepy.contest.store.reading import ResultsFile, open_results
-from battlepy.game.errors import UsageError
+from battlepy.common.errors import UsageError
+from battlepy.store.reading import ResultsFile, open_results
 
 _SIGNATURE = b'<meta name="generator" content="BattlePy">'
 
@@ -31,7 +31,7 @@ def report(file: str, output: str | None) -> None:
 
 
 def write_report(results: ResultsFile, path: str) -> None:
-    from battlepy.views.report.page import render_report
+    from battlepy.report.html.page import render_report
 
     write_file(path, render_report(results).encode())
     notify(f"The report is in {path}")

@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from battlepy.agents.source import LoadError, PythonSource, Source
 from battlepy.cli import options
-from battlepy.contest.run import Settings
-from battlepy.contest.tally import Tally
-from battlepy.game.errors import UsageError
+from battlepy.common.errors import UsageError
+from battlepy.entries.source import LoadError, PythonSource, Source
 from battlepy.game.record import GameRecord
+from battlepy.match.settings import Settings
+from battlepy.match.tally import Tally
 
 if TYPE_CHECKING:
-    from battlepy.contest.jobs import Watcher
-    from battlepy.contest.store.writing import Store
+    from battlepy.store.writing import Store
+    from battlepy.tournament.jobs import Watcher
 
 SHOTS_A_SECOND = 30
 
@@ -52,7 +52,7 @@ class Outputs:
             return
         from tempfile import TemporaryDirectory
 
-        from battlepy.contest.store.writing import open_store
+        from battlepy.store.writing import open_store
 
         with ExitStack() as stack:
             path = self.save or os.path.join(stack.enter_context(TemporaryDirectory()), "run.db")
@@ -75,10 +75,10 @@ class Outputs:
 
         with ExitStack() as stack:
             if self.vis:
-                from battlepy.views.live import live_view
+                from battlepy.terminal.vis import live_view
 
                 watchers.append(stack.enter_context(live_view(settings, self.speed)))
-            if settings.terms.debug:
+            if settings.options.debug:
                 watchers.append(_stop_at_forfeit)
             yield watch if watchers else None
 
@@ -116,7 +116,7 @@ run_options = options.together(
     click.option("--report", type=options.OutputFile(), help="Write the results as one web page."),
     options.memory_option,
     options.rule_options,
-    options.with_terms,
+    options.with_agent_options,
     _with_outputs,
 )
 

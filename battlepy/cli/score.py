@@ -5,7 +5,7 @@ from functools import partial
 
 import click
 
-from battlepy.agents.locate import locate
+from battlepy.authoring.score import GAMES, Scoring
 from battlepy.cli import options
 from battlepy.cli.command import (
     Command,
@@ -14,12 +14,12 @@ from battlepy.cli.command import (
     print_lines,
     warn_if_unconfined,
 )
-from battlepy.contest.match import seed_or_new
-from battlepy.contest.score import GAMES, Scoring
-from battlepy.seats.terms import Terms
-from battlepy.views.progress import Progress
-from battlepy.views.score_result import score_json, score_labels, score_lines
-from battlepy.views.wording import counted
+from battlepy.entries.locate import locate
+from battlepy.match.match import seed_or_new
+from battlepy.seats.options import AgentOptions
+from battlepy.terminal.progress import Progress
+from battlepy.terminal.score_result import score_json, score_labels, score_lines
+from battlepy.terminal.wording import counted
 
 
 @click.command(cls=Command)
@@ -30,17 +30,21 @@ from battlepy.views.wording import counted
 @options.json_option
 @options.memory_option
 @options.rule_options
-@options.with_terms
+@options.with_agent_options
 def score(
-    agents: tuple[str, ...], games: int, seed: int | None, as_json: bool, terms: Terms
+    agents: tuple[str, ...],
+    games: int,
+    seed: int | None,
+    as_json: bool,
+    agent_options: AgentOptions,
 ) -> None:
     """Count the shots that agents need to sink a fleet.
 
     Every AGENT fires at the same random fleets, and nothing sinks its own. Fewer shots are better.
     """
     sources = list(map(locate, agents))
-    warn_if_unconfined(sources, terms)
-    scoring = Scoring(sources, terms, games, seed_or_new(seed))
+    warn_if_unconfined(sources, agent_options)
+    scoring = Scoring(sources, agent_options, games, seed_or_new(seed))
     play_then_show(
         lambda: _follow(scoring, games), lambda: _show(scoring, as_json), as_json=as_json
     )
@@ -54,7 +58,7 @@ def _follow(scoring: Scoring, games: int) -> None:
 
     def pass_on_output() -> None:
         for number, score in enumerate(scoring.scores):
-            progress.write(score.printout.take(partial(label, number)))
+            progress.write(score.output.take(partial(label, number)))
 
     try:
         with closing(scoring.play()) as fleets:

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import click
 
-from battlepy.agents.locate import locate
-from battlepy.agents.source import RemoteSource
 from battlepy.cli import options
 from battlepy.cli.command import Command, notify, print_lines, warn_if_unconfined
-from battlepy.contest.match import seed_or_new
-from battlepy.game.errors import UsageError
-from battlepy.game.text import plain
-from battlepy.seats.terms import Terms
-from battlepy.views.wording import counted, hint_lines
+from battlepy.common.errors import UsageError
+from battlepy.common.text import plain
+from battlepy.entries.locate import locate
+from battlepy.entries.source import RemoteSource
+from battlepy.match.match import seed_or_new
+from battlepy.seats.options import AgentOptions
+from battlepy.terminal.wording import counted, hint_lines
 
 
 @click.command(cls=Command)
@@ -39,26 +39,32 @@ from battlepy.views.wording import counted, hint_lines
 @options.clock_option
 @options.memory_option
 @options.seed_option
-@options.with_terms
+@options.with_agent_options
 def serve(
-    agent: str, host: str, port: int, max_games: int, expire: float, seed: int | None, terms: Terms
+    agent: str,
+    host: str,
+    port: int,
+    max_games: int,
+    expire: float,
+    seed: int | None,
+    agent_options: AgentOptions,
 ) -> None:
     """Offer a Python agent over the REST Games protocol.
 
     AGENT is a module (mybot) or a path (bots/alice.py). It runs in the sandbox, until Ctrl-C.
     """
+    from battlepy.rest.server.app import rest_app
+    from battlepy.rest.server.lobby import Limits, Lobby
     from battlepy.web.hosting import host_app
-    from battlepy.web.rest.app import rest_app
-    from battlepy.web.rest.lobby import Limits, Lobby
 
     source = locate(agent)
     if isinstance(source, RemoteSource):
         raise UsageError("a URL is served already. Give a Python agent, such as samples.density.")
     # A sample gets a process too: in the server's own, other games would run down its clock.
     source = replace(source, bundled=False)
-    warn_if_unconfined([source], terms)
+    warn_if_unconfined([source], agent_options)
     seed = seed_or_new(seed)
-    with closing(Lobby(source, terms, seed, Limits(max_games, expire), notify)) as lobby:
+    with closing(Lobby(source, agent_options, seed, Limits(max_games, expire), notify)) as lobby:
         seat = lobby.load()
         for hint in hint_lines(seat.name, seat.hints):
             click.echo(hint, err=True)

@@ -7,8 +7,8 @@ import click
 from battlepy.cli import options
 from battlepy.cli.command import Command
 from battlepy.cli.play_ending import seed_shown_at_the_end
-from battlepy.contest.match import derive_seed, seed_or_new
-from battlepy.contest.solo import DEFAULT_MISSES, MAX_MISSES
+from battlepy.match.match import derive_seed, seed_or_new
+from battlepy.play.solo import DEFAULT_MISSES, MAX_MISSES
 
 
 @click.command(cls=Command)
@@ -25,8 +25,8 @@ def solo(max_misses: int, seed: int | None) -> None:
 
     Rows are A to J and columns 0 to 9. Type a cell, such as B4, to fire at it.
     """
-    from battlepy.views.dialogue import Dialogue
-    from battlepy.views.typed_solo import play_solo
+    from battlepy.play.terminal.dialogue import Dialogue
+    from battlepy.play.terminal.solo import play_solo
 
     seed = seed_or_new(seed)
     with seed_shown_at_the_end(seed):

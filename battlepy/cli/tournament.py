@@ -8,8 +8,6 @@ from dataclasses import replace
 
 import click
 
-from battlepy.agents.bundled import SAMPLE_SPECS
-from battlepy.agents.entries import Entries, gather
 from battlepy.cli import options
 from battlepy.cli.command import (
     Command,
@@ -21,15 +19,17 @@ from battlepy.cli.command import (
     write_file,
 )
 from battlepy.cli.running import Outputs, run_options
-from battlepy.contest.match import seed_or_new
-from battlepy.contest.run import Settings
-from battlepy.contest.tournament import Tournament
-from battlepy.contest.workers import Workers, local_workers
-from battlepy.game.errors import BattlePyError, UsageError
-from battlepy.seats.terms import TOURNAMENT_OUTPUT_LIMIT, Terms
-from battlepy.views.progress import Progress
-from battlepy.views.results_json import tournament_json
-from battlepy.views.wording import counted
+from battlepy.common.errors import BattlePyError, UsageError
+from battlepy.entries.bundled import SAMPLE_SPECS
+from battlepy.entries.gather import Entries, gather
+from battlepy.match.match import seed_or_new
+from battlepy.match.settings import Settings
+from battlepy.report.results_json import tournament_json
+from battlepy.seats.options import TOURNAMENT_OUTPUT_LIMIT, AgentOptions
+from battlepy.terminal.progress import Progress
+from battlepy.terminal.wording import counted
+from battlepy.tournament.tournament import Tournament
+from battlepy.tournament.workers import Workers, local_workers
 
 MAX_ENTRIES = 1000
 MAX_JOBS = 1024
@@ -64,14 +64,14 @@ def tournament(
     unconfined: bool,
     seed: int | None,
     outputs: Outputs,
-    terms: Terms,
+    agent_options: AgentOptions,
 ) -> None:
     """Play a round robin, and rank the agents.
 
     An AGENT is a module (mybot), a path (bots/alice.py), a URL, or a folder of entries. With none,
     the bundled samples play.
     """
-    in_view = terms.debug or outputs.vis
+    in_view = agent_options.debug or outputs.vis
     if cluster and (jobs or in_view):
         raise UsageError(
             "--cluster plays elsewhere, so it cannot go with --jobs, --vis or --debug."
@@ -82,8 +82,10 @@ def tournament(
     _check_size(entries)
     outputs.refuse_clash(entries.sources.values(), csv)
     must_confine = entries.from_strangers and not unconfined
-    terms = replace(terms, output_limit=TOURNAMENT_OUTPUT_LIMIT, must_confine=must_confine)
-    settings = Settings("tournament", terms, games, seed_or_new(seed))
+    agent_options = replace(
+        agent_options, output_limit=TOURNAMENT_OUTPUT_LIMIT, must_confine=must_confine
+    )
+    settings = Settings("tournament", agent_options, games, seed_or_new(seed))
     with outputs.store(settings, seed_given=seed is not None) as store:
         run = Tournament(entries, store.settings if store else settings, store)
 
@@ -103,7 +105,7 @@ def tournament(
 
 def _write_csv(run: Tournament, path: str | None) -> None:
     if path:
-        from battlepy.views.standings_csv import standings_csv
+        from battlepy.report.standings_csv import standings_csv
 
         write_file(path, standings_csv(run.standings()))
 
@@ -128,7 +130,7 @@ def _workers(
     entries: Entries, jobs: int | None, cluster: str | None
 ) -> AbstractContextManager[Workers]:
     if cluster:
-        from battlepy.contest.cluster import cluster_workers
+        from battlepy.tournament.cluster import cluster_workers
 
         return cluster_workers(cluster)
     count = len(entries.sources)
@@ -162,7 +164,7 @@ def _show(run: Tournament, as_json: bool) -> None:
     if as_json:
         print_json(tournament_json(run.lineup, run.tallies, run.standings(), run.settings.seed))
     else:
-        from battlepy.views.tournament_result import tournament_lines
+        from battlepy.terminal.tournament_result import tournament_lines
 
         width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 200
         print_lines(tournament_lines(run.lineup, run.tallies, run.standings(), run.settings, width))

@@ -5,8 +5,8 @@ from enum import IntEnum
 from random import Random
 from typing import NamedTuple
 
-from battlepy.game.berths import VECTORS, Berth, Cell, run_of_cells
-from battlepy.game.errors import UsageError
+from battlepy.common.errors import UsageError
+from battlepy.game.placements import VECTORS, Cell, Placement, run_of_cells
 from battlepy.game.rules import DEFAULT_RULES, Rules
 
 ROW_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -79,8 +79,8 @@ def _reading_order(rules: Rules) -> list[Cell]:
     return [(x, y) for y in reversed(range(rules.height)) for x in range(rules.width)]
 
 
-def _misfit(rules: Rules, ship: int, cells: frozenset[Cell]) -> GridError:
-    """Why these cells are no berth for this ship."""
+def _placement_error(rules: Rules, ship: int, cells: frozenset[Cell]) -> GridError:
+    """Why these cells are no placement for this ship."""
     name, size = rules.fleet[ship]
     if not cells:
         return NotPlacedError(f"{name} is not placed")
@@ -95,35 +95,35 @@ class Grid(NamedTuple):
     """Immutable: `place` and `shoot` return a new grid. Ships are known by their fleet index."""
 
     rules: Rules = DEFAULT_RULES
-    berths: tuple[Berth | None, ...] = ()
+    placements: tuple[Placement | None, ...] = ()
     """Where each ship lies, in fleet order; empty until the first is placed."""
     hits: frozenset[Cell] = frozenset()
 
     @classmethod
-    def of_berths(cls, rules: Rules, berths: Sequence[Berth | None]) -> Grid:
+    def of_placements(cls, rules: Rules, placements: Sequence[Placement | None]) -> Grid:
         taken = 0
-        for berth in berths:
-            if berth:
-                if taken & berth.mask:
-                    raise _overlap(rules, berths)
-                taken |= berth.mask
-        return cls(rules, tuple(berths))
+        for placement in placements:
+            if placement:
+                if taken & placement.mask:
+                    raise _overlap(rules, placements)
+                taken |= placement.mask
+        return cls(rules, tuple(placements))
 
     @classmethod
     def of_cells(cls, rules: Rules, ships: Iterable[Iterable[Cell]]) -> Grid:
         """A whole fleet, from each ship's cells in fleet order."""
-        berths: list[Berth] = []
-        for finder, ship in zip(rules.berth_finders, ships, strict=True):
+        placements: list[Placement] = []
+        for finder, ship in zip(rules.placements_by_cells, ships, strict=True):
             cells = frozenset(ship)
-            if not (berth := finder.get(cells)):
-                raise _misfit(rules, len(berths), cells)
-            berths.append(berth)
-        return cls.of_berths(rules, berths)
+            if not (placement := finder.get(cells)):
+                raise _placement_error(rules, len(placements), cells)
+            placements.append(placement)
+        return cls.of_placements(rules, placements)
 
     @classmethod
     def random(cls, generator: Random, rules: Rules = DEFAULT_RULES) -> Grid:
         """Uniform over whole legal fleets."""
-        return cls(rules, rules.random_berths(generator.random))
+        return cls(rules, rules.random_placements(generator.random))
 
     @classmethod
     def from_string(cls, text: str, rules: Rules = DEFAULT_RULES) -> Grid:
@@ -154,14 +154,14 @@ class Grid(NamedTuple):
         if orientation not in VECTORS:
             raise GridError(f"{orientation!r} is no orientation: use UP, DOWN, LEFT or RIGHT")
         ship = names.index(name)
-        berths = list(self.berths or [None] * len(names))
-        if berths[ship]:
+        placements = list(self.placements or [None] * len(names))
+        if placements[ship]:
             raise AlreadyPlacedError(f"{name} is already placed")
         cells = frozenset(run_of_cells(stern, orientation, self.rules.sizes[ship]))
-        berths[ship] = self.rules.berth_finders[ship].get(cells)
-        if not berths[ship]:
-            raise _misfit(self.rules, ship, cells)
-        return self.of_berths(self.rules, berths)
+        placements[ship] = self.rules.placements_by_cells[ship].get(cells)
+        if not placements[ship]:
+            raise _placement_error(self.rules, ship, cells)
+        return self.of_placements(self.rules, placements)
 
     def shoot(self, cell: Cell) -> tuple[Grid, Result]:
         """A cell that was hit before answers `HIT` again, or `SUNK` once its ship has sunk."""
@@ -177,19 +177,22 @@ class Grid(NamedTuple):
     def occupants(self) -> dict[Cell, int]:
         """A new dict from each occupied cell to its ship."""
         return {
-            cell: ship for ship, berth in enumerate(self.berths) if berth for cell in berth.cells
+            cell: ship
+            for ship, placement in enumerate(self.placements)
+            if placement
+            for cell in placement.cells
         }
 
     def ship_at(self, cell: Cell) -> int | None:
-        for ship, berth in enumerate(self.berths):
-            if berth and cell in berth.cells:
+        for ship, placement in enumerate(self.placements):
+            if placement and cell in placement.cells:
                 return ship
         return None
 
     def cells_of(self, ship: int) -> tuple[Cell, ...]:
         """Empty while the ship is not placed."""
-        berth = self.berths[ship] if self.berths else None
-        return berth.cells if berth else ()
+        placement = self.placements[ship] if self.placements else None
+        return placement.cells if placement else ()
 
     def is_sunk(self, ship: int) -> bool:
         cells = self.cells_of(ship)
@@ -197,19 +200,19 @@ class Grid(NamedTuple):
 
     @property
     def all_placed(self) -> bool:
-        return bool(self.berths) and all(self.berths)
+        return bool(self.placements) and all(self.placements)
 
     @property
     def all_sunk(self) -> bool:
         return len(self.hits) == sum(self.rules.sizes)
 
 
-def _overlap(rules: Rules, berths: Sequence[Berth | None]) -> OverlapError:
+def _overlap(rules: Rules, placements: Sequence[Placement | None]) -> OverlapError:
     claims = [
         (cell, name)
-        for (name, _), berth in zip(rules.fleet, berths, strict=True)
-        if berth
-        for cell in berth.cells
+        for (name, _), placement in zip(rules.fleet, placements, strict=True)
+        if placement
+        for cell in placement.cells
     ]
     last_claims = dict(claims)
     cell, name = next((cell, name) for cell, name in claims if last_claims[cell] != name)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from battlepy.game.berths import Cell
 from battlepy.game.grid import Grid, Result
+from battlepy.game.placements import Cell
 
 SIDES = (0, 1)
 

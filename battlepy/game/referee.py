@@ -1,12 +1,12 @@
 """The referee: it holds both fleets, resolves every shot and returns the record."""
 
-from battlepy.game.berths import Cell
 from battlepy.game.grid import Grid, Result
+from battlepy.game.placements import Cell
 from battlepy.game.record import Fault, GameRecord
 from battlepy.game.rules import Rules
-from battlepy.game.seat import MISSED, FaultError, Report, Seat, hit_reports
+from battlepy.game.seat import MISSED, FaultError, Seat, ShotResult, hit_results
 
-type News = tuple[Report | None, Cell | None]
+type News = tuple[ShotResult | None, Cell | None]
 type Faults = list[tuple[int, Fault]]
 
 NO_NEWS: News = (None, None)
@@ -18,8 +18,8 @@ class Referee:
     def __init__(self, rules: Rules, seats: tuple[Seat, Seat]) -> None:
         self.rules = rules
         self.seats = seats
-        self._hit = hit_reports(rules, Result.HIT)
-        self._sunk = hit_reports(rules, Result.SUNK)
+        self._hit = hit_results(rules, Result.HIT)
+        self._sunk = hit_results(rules, Result.SUNK)
 
     def play(self, first: int) -> GameRecord:
         """One game, in which side `first` fires first."""
@@ -58,31 +58,31 @@ class Referee:
         fire, other_fire = self.seats[first].turn, self.seats[1 - first].turn
         targets, other_targets = theirs.occupants(), mine.occupants()
         afloat, other_afloat = list(self.rules.sizes), list(self.rules.sizes)
-        report: Report | None = None
-        other_report: Report | None = None
+        result: ShotResult | None = None
+        other_result: ShotResult | None = None
         shot: Cell | None = None
         try:
             for _ in range(2 * self.rules.shot_limit):
-                shot = fire(report, shot)
+                shot = fire(result, shot)
                 shots.append(shot)
                 if shot in targets:
                     ship = targets.pop(shot)
                     afloat[ship] -= 1
-                    report = self._hit[ship] if afloat[ship] else self._sunk[ship]
+                    result = self._hit[ship] if afloat[ship] else self._sunk[ship]
                     if not targets:
                         side = (first + len(shots) - 1) % 2
-                        return side, {side: (report, None), 1 - side: (other_report, shot)}
+                        return side, {side: (result, None), 1 - side: (other_result, shot)}
                 else:
-                    report = MISSED
+                    result = MISSED
                 fire, other_fire = other_fire, fire
                 targets, other_targets = other_targets, targets
                 afloat, other_afloat = other_afloat, afloat
-                report, other_report = other_report, report
+                result, other_result = other_result, result
         except FaultError as error:
             side = (first + len(shots)) % 2
             faults.append((side, error.fault))
-            return 1 - side, {side: NO_NEWS, 1 - side: (other_report, None)}
-        return None, {first: (report, shot), 1 - first: (other_report, None)}
+            return 1 - side, {side: NO_NEWS, 1 - side: (other_result, None)}
+        return None, {first: (result, shot), 1 - first: (other_result, None)}
 
     def _announce(
         self, winner: int | None, news: dict[int, News], faults: Faults

@@ -7,8 +7,15 @@ from functools import cached_property
 from itertools import islice
 from random import Random
 
-from battlepy.game.berths import Berth, Cell, all_berths, berths_by_cells, board_cells, draw_fleet
-from battlepy.game.errors import UsageError
+from battlepy.common.errors import UsageError
+from battlepy.game.placements import (
+    Cell,
+    Placement,
+    all_placements,
+    board_cells,
+    draw_fleet,
+    placements_by_cells,
+)
 
 type Fleet = tuple[tuple[str, int], ...]
 
@@ -77,7 +84,7 @@ class Rules:
     def _check_room(self) -> None:
         # A fixed seed, so that the same rules always get the same answer.
         random = Random(0).random
-        tries = (draw_fleet(self.berths, random) for _ in range(ROOMY_TRIES))
+        tries = (draw_fleet(self.placements, random) for _ in range(ROOMY_TRIES))
         if len(list(islice(filter(None, tries), ROOMY_FLEETS))) < ROOMY_FLEETS:
             raise RulesError(
                 f"this fleet is too crowded to place at random on a {self.board} board. "
@@ -106,22 +113,22 @@ class Rules:
         return tuple(size for _, size in self.fleet)
 
     @cached_property
-    def berths(self) -> tuple[tuple[Berth, ...], ...]:
+    def placements(self) -> tuple[tuple[Placement, ...], ...]:
         """For each ship, everywhere that it can lie."""
-        return tuple(all_berths(self.width, self.height, size) for size in self.sizes)
+        return tuple(all_placements(self.width, self.height, size) for size in self.sizes)
 
     @cached_property
-    def berth_finders(self) -> tuple[dict[frozenset[Cell], Berth], ...]:
-        """For each ship, its berths by their cells."""
-        return tuple(berths_by_cells(self.width, self.height, size) for size in self.sizes)
+    def placements_by_cells(self) -> tuple[dict[frozenset[Cell], Placement], ...]:
+        """For each ship, its placements by their cells."""
+        return tuple(placements_by_cells(self.width, self.height, size) for size in self.sizes)
 
     def on_board(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
 
-    def random_berths(self, random: Callable[[], float]) -> tuple[Berth, ...]:
-        """A berth for each ship, uniform over whole legal fleets."""
+    def random_placements(self, random: Callable[[], float]) -> tuple[Placement, ...]:
+        """A placement for each ship, uniform over whole legal fleets."""
         while True:
-            if fleet := draw_fleet(self.berths, random):
+            if fleet := draw_fleet(self.placements, random):
                 return fleet
 
 

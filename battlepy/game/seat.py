@@ -2,29 +2,29 @@
 
 from typing import NamedTuple, Protocol
 
-from battlepy.game.berths import Cell
 from battlepy.game.grid import Grid, Result
+from battlepy.game.placements import Cell
 from battlepy.game.record import Fault, Reason
 from battlepy.game.rules import Rules
 
 
-class Report(NamedTuple):
+class ShotResult(NamedTuple):
     """What a shot did, as told to the side that fired it."""
 
-    result: Result
+    kind: Result
     name: str | None = None
     """The name of the ship that was hit, unless the rules hide it."""
     ship: int | None = None
     """Its fleet index. For the engine's own use: this never reaches an agent."""
 
 
-MISSED = Report(Result.MISS)
+MISSED = ShotResult(Result.MISS)
 
 
-def hit_reports(rules: Rules, result: Result) -> tuple[Report, ...]:
-    """For each ship, the report of a shot that hits or sinks it."""
+def hit_results(rules: Rules, result: Result) -> tuple[ShotResult, ...]:
+    """For each ship, the result of a shot that hits or sinks it."""
     return tuple(
-        Report(result, None if rules.hide_ship_names else name, ship)
+        ShotResult(result, None if rules.hide_ship_names else name, ship)
         for ship, (name, _) in enumerate(rules.fleet)
     )
 
@@ -46,7 +46,7 @@ class FaultError(Exception):
 class Seat(Protocol):
     """Each call may raise `FaultError`.
 
-    `report` is what the player's last shot did, and `incoming` is where the opponent fired.
+    `result` is what the player's last shot did, and `incoming` is where the opponent fired.
     Each is `None` if there is no such news.
     """
 
@@ -57,8 +57,8 @@ class Seat(Protocol):
     def start(self) -> Grid:
         """Begins a game, and returns the player's whole fleet."""
 
-    def turn(self, report: Report | None, incoming: Cell | None) -> Cell:
+    def turn(self, result: ShotResult | None, incoming: Cell | None) -> Cell:
         """Passes on the news, and returns the next shot as a tuple of two `int`."""
 
-    def tell(self, report: Report | None, incoming: Cell | None, won: bool | None) -> None:
+    def tell(self, result: ShotResult | None, incoming: Cell | None, won: bool | None) -> None:
         """Passes on the news, then the verdict if there is one, and asks for nothing."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from battlepy.game.record import Fault, Reason
 from battlepy.game.seat import FaultError
-from battlepy.seats.system.meter import THIS_THREAD, Meter
+from battlepy.sandbox.meter import THIS_THREAD, Meter
 from battlepy.seats.watchdog import WATCHDOG
 
 VIOLATION = "GameClockViolationException"

@@ -7,29 +7,29 @@ from collections.abc import Callable
 from time import perf_counter
 
 from battlepy import default_config
-from battlepy.agents.blame import Blame, clip
-from battlepy.agents.hooks import misspelt_hooks
-from battlepy.agents.namespace import ForbiddenImport, Namespace
-from battlepy.agents.scan import shown
-from battlepy.agents.source import ClassSource, LoadError, PythonSource
-from battlepy.game.berths import Cell
+from battlepy.entries.scan import shown
+from battlepy.entries.source import ClassSource, LoadError, PythonSource
 from battlepy.game.grid import Grid, GridError, Result
+from battlepy.game.placements import Cell
 from battlepy.game.record import Fault, Reason
 from battlepy.game.rules import PLACEMENT_TRIES
-from battlepy.game.seat import MISSED, FaultError, Report
+from battlepy.game.seat import MISSED, FaultError, ShotResult
+from battlepy.loading.faults import FaultFormatter, clip
+from battlepy.loading.hooks import misspelt_hooks
+from battlepy.loading.namespace import ForbiddenImport, Namespace
 from battlepy.player import (
     CONTEXTS,
     Context,
     GameClockViolationException,
     Player,
     argstring_keywords,
-    deal,
     fleet_of,
-    furnish,
+    new_ships,
+    set_defaults,
 )
 from battlepy.seats.clock import Clock
+from battlepy.seats.options import LOAD_SECONDS, AgentOptions
 from battlepy.seats.shots import as_shot
-from battlepy.seats.terms import LOAD_SECONDS, Terms
 
 MAX_NAME_LENGTH = 60
 
@@ -38,7 +38,7 @@ class LocalSeat:
     """Call `load` first. Whoever owns `clock` sees to it that an endless hook is stopped."""
 
     def __init__(
-        self, source: PythonSource | ClassSource, terms: Terms, seed: int, clock: Clock
+        self, source: PythonSource | ClassSource, options: AgentOptions, seed: int, clock: Clock
     ) -> None:
         self.name = source.spec
         self.hints: list[str] = []
@@ -47,9 +47,9 @@ class LocalSeat:
         self.reserve = b""
         """Memory that is given up to make room for describing a `MemoryError`."""
         self._source = source
-        self._rules = terms.rules
+        self._rules = options.rules
         self._clock = clock
-        self._cells = {cell: cell for cell in terms.rules.cells}
+        self._cells = {cell: cell for cell in options.rules.cells}
         self._shot: Cell = (0, 0)
         self._hit_sets: dict[Cell, set[Cell]] = {}
         self._agent = Player()
@@ -57,24 +57,24 @@ class LocalSeat:
         generator = random.Random(seed)
         is_running = clock.runs_in_this_thread
         self._context = Context(
-            terms.rules, generator.random, clock.time_left, is_running, source.argstring
+            options.rules, generator.random, clock.time_left, is_running, source.argstring
         )
         if isinstance(source, PythonSource):
             self._namespace = Namespace(
-                source.finder, generator, seed, is_running, ban=not terms.debug
+                source.finder, generator, seed, is_running, ban=not options.debug
             )
             home = source.home
         else:
             module = sys.modules.get(source.agent_class.__module__)
             home = os.path.dirname(getattr(module, "__file__", None) or os.getcwd())
-        self._blame = Blame(home)
+        self._formatter = FaultFormatter(home)
 
     def load(self) -> None:
         self._clock.reset(LOAD_SECONDS)
         default_config.adopt(self._rules)
         try:
             self._call(self._create_agent)
-            self._audit()
+            self._check_hidden_faults()
         except FaultError as error:
             raise LoadError(error.fault.message, error.fault.traceback) from error.__cause__
         self._clock.settle()
@@ -94,18 +94,18 @@ class LocalSeat:
         default_config.adopt(self._rules)
         return self._call(self._place_fleet)
 
-    def turn(self, report: Report | None, incoming: Cell | None, fire: bool = True) -> Cell:
+    def turn(self, result: ShotResult | None, incoming: Cell | None, fire: bool = True) -> Cell:
         # This runs for every shot, so it does `_call`'s work itself and serves `tell` as well:
         # each call that it saves is a tenth of a turn.
         clock, agent = self._clock, self._agent
         clock.balance -= perf_counter()
         try:
-            if report is MISSED:
+            if result is MISSED:
                 agent.shotMissed(self._shot)
-            elif report is not None:
-                agent.shotHit(self._shot, report.name)
-                if report.result is Result.SUNK:
-                    agent.shipSunk(report.name)
+            elif result is not None:
+                agent.shotHit(self._shot, result.name)
+                if result.kind is Result.SUNK:
+                    agent.shipSunk(result.name)
             if incoming is not None:
                 if incoming in self._hit_sets:
                     self._hit_sets[incoming].add(incoming)
@@ -122,21 +122,21 @@ class LocalSeat:
             clock.balance += perf_counter()
         return self._shot
 
-    def tell(self, report: Report | None, incoming: Cell | None, won: bool | None) -> None:
-        self.turn(report, incoming, False)
-        self._audit()
+    def tell(self, result: ShotResult | None, incoming: Cell | None, won: bool | None) -> None:
+        self.turn(result, incoming, False)
+        self._check_hidden_faults()
         if won is not None:
             try:
                 self._call(self._give_verdict, won)
-                self._audit()
+                self._check_hidden_faults()
             except FaultError as error:
                 error.in_verdict = True
                 raise
 
-    def suppose(self, shot: Cell, report: Report) -> None:
+    def suppose(self, shot: Cell, result: ShotResult) -> None:
         """Tells the agent what a shot did, as if it had fired it."""
         self._shot = shot
-        self.tell(report, None, None)
+        self.tell(result, None, None)
 
     def _call[*Arguments, Answer](
         self, step: Callable[[*Arguments], Answer], *arguments: *Arguments
@@ -156,7 +156,7 @@ class LocalSeat:
             self._agent.gameLost()
 
     def _place_fleet(self) -> Grid:
-        self._context.ships = deal(self._agent, self._rules)
+        self._context.ships = new_ships(self._agent, self._rules)
         self._agent.newGame()
         for _ in range(PLACEMENT_TRIES):
             self._agent.placeShips()
@@ -175,7 +175,7 @@ class LocalSeat:
         agent_class = self._find_class()
         agent = self._agent = agent_class.__new__(agent_class)
         CONTEXTS[id(agent)] = self._context
-        furnish(agent, self._rules)
+        set_defaults(agent, self._rules)
         self._context.ships = agent.ships.copy()
         create = getattr(agent, "__init__")  # noqa: B009 (the type checker forbids the plain form)
         create(**argstring_keywords(create, self._source.argstring))
@@ -205,12 +205,12 @@ class LocalSeat:
             )
         return found
 
-    def _audit(self) -> None:
+    def _check_hidden_faults(self) -> None:
         """Finds what the agent cannot hide by swallowing an exception."""
         if self.ctrl_c_pressed:
             raise KeyboardInterrupt
-        if self._namespace and self._namespace.offence:
-            raise self._forfeit(self._namespace.offence)
+        if self._namespace and self._namespace.forbidden_import:
+            raise self._forfeit(self._namespace.forbidden_import)
         self._clock.check()
 
     def _forfeit(self, error: BaseException) -> FaultError:
@@ -218,8 +218,8 @@ class LocalSeat:
             raise KeyboardInterrupt from None
         if isinstance(error, MemoryError):
             self.reserve = b""
-        if self._namespace and self._namespace.offence:
-            error, self._namespace.offence = self._namespace.offence, None
+        if self._namespace and self._namespace.forbidden_import:
+            error, self._namespace.forbidden_import = self._namespace.forbidden_import, None
         if isinstance(error, FaultError):
             return FaultError(error.fault)
         reason = Reason.FORBIDDEN_MODULE if isinstance(error, ForbiddenImport) else Reason.EXCEPTION
@@ -227,7 +227,7 @@ class LocalSeat:
             reason = Reason.CLOCK
             error.args = (self._clock.overrun,)
             self._clock.extend()
-        return FaultError(Fault(reason, *self._blame.describe(error)))
+        return FaultError(Fault(reason, *self._formatter.describe(error)))
 
 
 def _is_agent_class(value: object) -> bool:

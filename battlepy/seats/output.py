@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import cache
 
-from battlepy.game.text import plain
+from battlepy.common.text import plain
 
 type Writer = Callable[[str], None]
 
 
-class Printout:
+class CapturedOutput:
     """Writing never blocks, so a slow terminal costs no agent any clock."""
 
     def __init__(self, limit: int) -> None:

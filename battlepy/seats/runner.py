@@ -10,16 +10,16 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from battlepy.agents.source import LoadError, PythonSource
-from battlepy.game.berths import Cell
+from battlepy.entries.source import LoadError, PythonSource
+from battlepy.game.placements import Cell
 from battlepy.game.record import Fault, Reason
-from battlepy.game.seat import FaultError, Report
+from battlepy.game.seat import FaultError, ShotResult
+from battlepy.sandbox.scratch import SCRATCH_FULL
 from battlepy.seats import wire
 from battlepy.seats.clock import Clock
+from battlepy.seats.interrupts import stop_on_signal
 from battlepy.seats.local import LocalSeat
-from battlepy.seats.system.interrupts import stop_on_signal
-from battlepy.seats.system.scratch import SCRATCH_FULL
-from battlepy.seats.terms import Terms
+from battlepy.seats.options import AgentOptions
 
 REFUSED = (
     " (The sandbox refused this. An agent may read its own files and write in its TMPDIR, and has"
@@ -38,7 +38,7 @@ class Setup(NamedTuple):
     """All that the process is told. `seed` is the agent's own, not the run's."""
 
     source: PythonSource
-    terms: Terms
+    options: AgentOptions
     seed: int
 
 
@@ -61,28 +61,28 @@ def run(requests: int, replies: int, confine: Callable[[Setup], None]) -> None:
         return
     # From the engine, which this process may trust; nothing goes back as a pickle.
     setup: Setup = pickle.loads(wire.read_sized(start, read, sys.maxsize))
-    source, terms, seed = setup
+    source, options, seed = setup
     os.chdir(source.home)
     sys.dont_write_bytecode = True
     sys.argv = [source.path]
-    if not terms.debug:
+    if not options.debug:
         stream = _CappedStream(io.FileIO(1, "w"), "utf-8", "replace", write_through=True)
-        stream.room = terms.output_limit
+        stream.room = options.output_limit
         sys.stdout = sys.stderr = stream
     clock = Clock(enforced=False)
     # The engine's clock decides. This one only shields a fresh game from a signal that came late.
     stop_on_signal(lambda: clock.time_left() < clock.allowance / 2)
     confine(setup)
-    _Runner(LocalSeat(source, terms, seed, clock), terms, requests, replies).run()
+    _Runner(LocalSeat(source, options, seed, clock), options, requests, replies).run()
 
 
 class _Runner:
-    def __init__(self, seat: LocalSeat, terms: Terms, requests: int, replies: int) -> None:
-        self._seat, self._terms = seat, terms
+    def __init__(self, seat: LocalSeat, options: AgentOptions, requests: int, replies: int) -> None:
+        self._seat, self._options = seat, options
         self._requests, self._replies = requests, replies
-        self._wire = wire.wire_for(terms.rules)
+        self._wire = wire.wire_for(options.rules)
         self._verdicts = {kind: won for won, kind in wire.VERDICTS.items()}
-        self._turns: dict[bytes, tuple[Report | None, Cell | None]] = {}
+        self._turns: dict[bytes, tuple[ShotResult | None, Cell | None]] = {}
         self._seat.reserve = bytes(_RESERVE_BYTES)
 
     def run(self) -> None:
@@ -107,8 +107,8 @@ class _Runner:
         turns, turn, shot_bytes = self._turns, self._seat.turn, self._wire.shot_bytes
         while request := read(requests, size):
             if news := turns.get(request):
-                report, incoming = news
-                shot = turn(report, incoming)
+                result, incoming = news
+                shot = turn(result, incoming)
                 write(replies, shot_bytes.get(shot) or wire.write_shot(shot))
             else:
                 write(replies, self._answer(request))
@@ -137,7 +137,7 @@ class _Runner:
             chain.append(last.__cause__ or last.__context__)
         codes = {link.errno for link in chain if isinstance(link, OSError)}
         if errno.ENOMEM in codes or any(isinstance(link, MemoryError) for link in chain):
-            cause = f" (It passed the memory limit of {self._terms.memory} MiB: see --memory.)"
+            cause = f" (It passed the memory limit of {self._options.memory} MiB: see --memory.)"
             return Fault(Reason.CRASH, fault.message + cause, fault.traceback)
         if errno.EFBIG in codes:
             return Fault(Reason.CRASH, f"{fault.message} ({SCRATCH_FULL})", fault.traceback)

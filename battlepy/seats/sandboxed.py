@@ -10,20 +10,20 @@ from os import read, write
 from random import Random
 from time import perf_counter
 
-from battlepy.agents.blame import Blame
-from battlepy.agents.source import LoadError, PythonSource
-from battlepy.game.berths import Cell
+from battlepy.entries.source import LoadError, PythonSource
 from battlepy.game.grid import Grid
+from battlepy.game.placements import Cell
 from battlepy.game.record import Fault, Reason
-from battlepy.game.seat import FaultError, Report
+from battlepy.game.seat import FaultError, ShotResult
+from battlepy.loading.faults import FaultFormatter
+from battlepy.sandbox.launch import launch
+from battlepy.sandbox.process import AgentProcess
+from battlepy.sandbox.scratch import SCRATCH_FULL
 from battlepy.seats import wire
 from battlepy.seats.clock import VIOLATION, Clock
+from battlepy.seats.options import LOAD_SECONDS, AgentOptions
 from battlepy.seats.output import Writer
 from battlepy.seats.runner import Setup
-from battlepy.seats.system.launch import launch
-from battlepy.seats.system.process import AgentProcess
-from battlepy.seats.system.scratch import SCRATCH_FULL
-from battlepy.seats.terms import LOAD_SECONDS, Terms
 from battlepy.seats.watchdog import WATCHDOG
 from battlepy.seats.wire import READ_SIZE
 
@@ -33,21 +33,26 @@ GRACE_SECONDS = 0.15
 
 @contextmanager
 def sandboxed_seat(
-    source: PythonSource, terms: Terms, seed: int, write: Writer
+    source: PythonSource, options: AgentOptions, seed: int, write: Writer
 ) -> Iterator[SandboxedSeat]:
-    with closing(SandboxedSeat(source, terms, seed, write)) as seat, WATCHDOG.watching(seat.watch):
+    with (
+        closing(SandboxedSeat(source, options, seed, write)) as seat,
+        WATCHDOG.watching(seat.watch),
+    ):
         seat.load()
         yield seat
 
 
 class SandboxedSeat:
-    def __init__(self, source: PythonSource, terms: Terms, seed: int, write: Writer) -> None:
+    def __init__(
+        self, source: PythonSource, options: AgentOptions, seed: int, write: Writer
+    ) -> None:
         self.name = source.spec
         self.hints: list[str] = []
-        self._setup = Setup(source, terms, seed)
+        self._setup = Setup(source, options, seed)
         self._write_output = write
-        self._wire = wire.wire_for(terms.rules)
-        self._clock = Clock(enforced=not terms.debug)
+        self._wire = wire.wire_for(options.rules)
+        self._clock = Clock(enforced=not options.debug)
         self._process: AgentProcess | None = None
         self._requests = self._replies = -1
         self._listener: threading.Thread | None = None
@@ -58,7 +63,7 @@ class SandboxedSeat:
         return self._clock.seconds
 
     def load(self) -> None:
-        process = launch(with_terminal=self._setup.terms.debug)
+        process = launch(with_terminal=self._setup.options.debug)
         with WATCHDOG.lock:
             self._process, self._killed_for = process, None
             self._requests, self._replies = process.requests, process.replies
@@ -91,16 +96,16 @@ class SandboxedSeat:
             except LoadError as error:
                 fault = Fault(Reason.CRASH, f"it did not start again: {error}", error.traceback)
                 raise FaultError(fault) from None
-        self._clock.reset(self._setup.terms.rules.clock)
+        self._clock.reset(self._setup.options.rules.clock)
         return self._ask(wire.START, Grid)
 
-    def turn(self, report: Report | None, incoming: Cell | None) -> Cell:
+    def turn(self, result: ShotResult | None, incoming: Cell | None) -> Cell:
         # One write and one blocking read. The watchdog ends a read that would never return.
         tables, clock = self._wire, self._clock
         try:
-            request = tables.turn_bytes[report] + tables.cell_bytes[incoming]
+            request = tables.turn_bytes[result] + tables.cell_bytes[incoming]
         except KeyError:
-            request = tables.turn_bytes[report] + wire.write_cell(incoming)
+            request = tables.turn_bytes[result] + wire.write_cell(incoming)
         clock.balance -= perf_counter()
         try:
             write(self._requests, request)
@@ -110,10 +115,10 @@ class SandboxedSeat:
         clock.balance += perf_counter()
         return tables.shots.get(data) or self._understand(data, tuple)
 
-    def tell(self, report: Report | None, incoming: Cell | None, won: bool | None) -> None:
+    def tell(self, result: ShotResult | None, incoming: Cell | None, won: bool | None) -> None:
         if self._process:
             self._clock.check()
-            news = self._wire.report_bytes[report] + wire.write_cell(incoming)
+            news = self._wire.result_bytes[result] + wire.write_cell(incoming)
             try:
                 self._ask(wire.VERDICTS[won] + news, type(None))
             except FaultError as error:
@@ -150,11 +155,11 @@ class SandboxedSeat:
 
     def _understand[Answer](self, data: bytes, expected: type[Answer]) -> Answer:
         if not data:
-            raise self._death()
+            raise self._crash_fault()
         try:
             reply = self._wire.read_reply(data, self._read_more)
         except wire.GarbledError:
-            raise self._death(garbled=True) from None
+            raise self._crash_fault(garbled=True) from None
         if isinstance(reply, wire.Failed):
             if reply.fault.reason is Reason.CRASH or self._killed_for:
                 self._end_process()
@@ -162,7 +167,7 @@ class SandboxedSeat:
                 self._clock.extend()
             raise FaultError(reply.fault, in_verdict=reply.in_verdict)
         if not isinstance(reply, expected) or type(reply) is not expected:
-            raise self._death(garbled=True)
+            raise self._crash_fault(garbled=True)
         return reply
 
     def _read_more(self, size: int) -> bytes:
@@ -171,7 +176,7 @@ class SandboxedSeat:
         self._clock.balance += perf_counter()
         return data
 
-    def _death(self, *, garbled: bool = False) -> FaultError:
+    def _crash_fault(self, *, garbled: bool = False) -> FaultError:
         assert self._process is not None
         process, reason = self._process, self._killed_for
         self._end_process()
@@ -184,7 +189,7 @@ class SandboxedSeat:
         else:
             kind, text = "Crash", process.cause_of_death
         source = self._setup.source
-        blame = Blame(source.home)
+        blame = FaultFormatter(source.home)
         # The stack is the agent's word, so it may make us quote only the agent's own files.
         frames = [frame for frame in process.last_stack if frame[0] in source.files]
         return FaultError(Fault(reason or Reason.CRASH, *blame.describe_at(kind, text, frames)))

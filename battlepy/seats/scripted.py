@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import cycle, filterfalse
 from typing import NoReturn
 
-from battlepy.game.berths import Cell
 from battlepy.game.grid import Grid
+from battlepy.game.placements import Cell
 from battlepy.game.record import Fault
-from battlepy.game.seat import FaultError, Report, Seat
+from battlepy.game.seat import FaultError, Seat, ShotResult
 
 OFF_BOARD = (-1, -1)
 
@@ -28,10 +28,10 @@ class ScriptedSeat:
         self._shots = cycle(shots)
         return grid
 
-    def turn(self, report: Report | None, incoming: Cell | None) -> Cell:
+    def turn(self, result: ShotResult | None, incoming: Cell | None) -> Cell:
         return next(self._shots)
 
-    def tell(self, report: Report | None, incoming: Cell | None, won: bool | None) -> None:
+    def tell(self, result: ShotResult | None, incoming: Cell | None, won: bool | None) -> None:
         """A script does not listen."""
 
 
@@ -45,7 +45,7 @@ class AbsentSeat(ScriptedSeat):
         super().__init__(name, forfeit)
 
 
-class OpenHandedSeat:
+class FleetRevealingSeat:
     """Passes every call on to a seat, and shows its fleet, so that a script can aim or spare it."""
 
     def __init__(self, seat: Seat) -> None:
@@ -63,7 +63,7 @@ class OpenHandedSeat:
         return self.fleet
 
 
-def sparing_shots(target: OpenHandedSeat, opening: Sequence[Cell] = ()) -> Iterator[Cell]:
+def sparing_shots(target: FleetRevealingSeat, opening: Sequence[Cell] = ()) -> Iterator[Cell]:
     """Shots that never win, and stay fresh while they can: the water, then all ship cells but one.
 
     They follow `opening`. The fleet is read only at the first shot, when both sides have placed.

@@ -5,10 +5,10 @@ import reprlib
 from numbers import Real
 from typing import Any
 
-from battlepy.agents.blame import clip
-from battlepy.game.berths import Cell
+from battlepy.game.placements import Cell
 from battlepy.game.record import Reason
 from battlepy.game.seat import FaultError
+from battlepy.loading.faults import clip
 
 COORDINATES = range(-(2**31), 2**31)
 

@@ -11,27 +11,27 @@ from contextlib import ExitStack, closing, contextmanager
 from types import FrameType
 from typing import Any, TextIO
 
-from battlepy.agents.source import ClassSource, PythonSource
+from battlepy.entries.source import ClassSource, PythonSource
 from battlepy.seats.clock import Clock
+from battlepy.seats.interrupts import Stopper
 from battlepy.seats.local import LocalSeat
+from battlepy.seats.options import AgentOptions
 from battlepy.seats.output import Writer
-from battlepy.seats.system.interrupts import Stopper
-from battlepy.seats.terms import Terms
 from battlepy.seats.watchdog import WATCHDOG
 
-_SEATED: list[tuple[LocalSeat, Clock, Writer | None]] = []
+_OPEN_SEATS: list[tuple[LocalSeat, Clock, Writer | None]] = []
 """Every open seat. They share the process's streams and its Ctrl-C."""
-_TAKEOVER = ExitStack()
+_RESTORE = ExitStack()
 
 
 @contextmanager
 def trusted_seat(
-    source: PythonSource | ClassSource, terms: Terms, seed: int, write: Writer
+    source: PythonSource | ClassSource, options: AgentOptions, seed: int, write: Writer
 ) -> Iterator[LocalSeat]:
     with (
-        closing(Clock(enforced=not terms.debug)) as clock,
-        closing(LocalSeat(source, terms, seed, clock)) as seat,
-        _seated(seat, clock, None if terms.debug else write),
+        closing(Clock(enforced=not options.debug)) as clock,
+        closing(LocalSeat(source, options, seed, clock)) as seat,
+        _seated(seat, clock, None if options.debug else write),
     ):
         stopper = Stopper(lambda: clock.running)
 
@@ -51,33 +51,33 @@ def trusted_seat(
 def _seated(seat: LocalSeat, clock: Clock, write: Writer | None) -> Iterator[None]:
     entry = seat, clock, write
     with WATCHDOG.lock:
-        if not _SEATED:
-            _take_over()
-        _SEATED.append(entry)
+        if not _OPEN_SEATS:
+            _capture_streams()
+        _OPEN_SEATS.append(entry)
     try:
         yield
     finally:
         with WATCHDOG.lock:
-            _SEATED.remove(entry)
-            if not _SEATED:
-                _TAKEOVER.close()
+            _OPEN_SEATS.remove(entry)
+            if not _OPEN_SEATS:
+                _RESTORE.close()
 
 
-def _take_over() -> None:
-    _TAKEOVER.callback(os.chdir, os.getcwd())
+def _capture_streams() -> None:
+    _RESTORE.callback(os.chdir, os.getcwd())
     for name in ("stdout", "stderr"):
-        _TAKEOVER.callback(setattr, sys, name, getattr(sys, name))
+        _RESTORE.callback(setattr, sys, name, getattr(sys, name))
         setattr(sys, name, _Router(getattr(sys, name)))
     previous = signal.getsignal(signal.SIGINT)
     if callable(previous) and _is_main_thread():
 
         def note_ctrl_c(number: int, frame: FrameType | None) -> None:
-            for seat, clock, _ in _SEATED:
+            for seat, clock, _ in _OPEN_SEATS:
                 seat.ctrl_c_pressed = clock.running
             previous(number, frame)
 
         signal.signal(signal.SIGINT, note_ctrl_c)
-        _TAKEOVER.callback(lambda: _is_main_thread() and signal.signal(signal.SIGINT, previous))
+        _RESTORE.callback(lambda: _is_main_thread() and signal.signal(signal.SIGINT, previous))
 
 
 def _is_main_thread() -> bool:
@@ -95,7 +95,7 @@ class _Router:
         self.buffer = _RouterBytes(self)
 
     def write(self, text: str) -> int:
-        for _, clock, write in _SEATED:
+        for _, clock, write in _OPEN_SEATS:
             if write and clock.runs_in_this_thread():
                 write(text)
                 return len(text)

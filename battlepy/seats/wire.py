@@ -1,6 +1,6 @@
 """The bytes between the engine and an agent's process, both ways.
 
-A request is a kind, a report's number and perhaps a shot. A reply is a kind and its content.
+A request is a kind, a result's number and perhaps a shot. A reply is a kind and its content.
 Replies are untrusted: they are parsed here, strictly, and never unpickled.
 """
 
@@ -10,12 +10,12 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from battlepy.agents.blame import MAX_MESSAGE, MAX_TRACEBACK, clip
-from battlepy.game.berths import Cell
 from battlepy.game.grid import Grid, GridError, Result
+from battlepy.game.placements import Cell
 from battlepy.game.record import Fault, Reason
 from battlepy.game.rules import Rules
-from battlepy.game.seat import MISSED, Report, hit_reports
+from battlepy.game.seat import MISSED, ShotResult, hit_results
+from battlepy.loading.faults import MAX_MESSAGE, MAX_TRACEBACK, clip
 from battlepy.seats.local import MAX_NAME_LENGTH
 
 START, TURN = b"s", b"t"
@@ -53,24 +53,26 @@ class Wire:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._fleet = struct.Struct(f"<{len(rules.fleet)}H")
-        hits = (*hit_reports(rules, Result.HIT), *hit_reports(rules, Result.SUNK))
+        hits = (*hit_results(rules, Result.HIT), *hit_results(rules, Result.SUNK))
         # Numbered by what an agent may know, so that a hidden ship's index never crosses.
-        told = {report: Report(report.result, report.name) for report in hits}
-        self._reports = [None, MISSED, *dict.fromkeys(told.values())]
-        self.report_bytes = {
-            report: bytes([self._reports.index(report and told.get(report, report))])
-            for report in (*self._reports, *hits)
+        told = {result: ShotResult(result.kind, result.name) for result in hits}
+        self._results = [None, MISSED, *dict.fromkeys(told.values())]
+        self.result_bytes = {
+            result: bytes([self._results.index(result and told.get(result, result))])
+            for result in (*self._results, *hits)
         }
-        self.turn_bytes = {report: TURN + code for report, code in self.report_bytes.items()}
+        self.turn_bytes = {result: TURN + code for result, code in self.result_bytes.items()}
         self.cell_bytes = {cell: write_cell(cell) for cell in (None, *rules.cells)}
         self.shot_bytes = {cell: write_shot(cell) for cell in rules.cells}
         self.shots = {code: cell for cell, code in self.shot_bytes.items()}
 
-    def read_news(self, request: bytes) -> tuple[Report | None, Cell | None]:
-        return self._reports[request[1]], _CELL.unpack(request[2:]) if request[2:] else None
+    def read_news(self, request: bytes) -> tuple[ShotResult | None, Cell | None]:
+        return self._results[request[1]], _CELL.unpack(request[2:]) if request[2:] else None
 
     def write_fleet(self, grid: Grid) -> bytes:
-        return FLEET + self._fleet.pack(*[berth.number for berth in grid.berths if berth])
+        return FLEET + self._fleet.pack(
+            *[placement.number for placement in grid.placements if placement]
+        )
 
     def read_reply(self, data: bytes, read_more: Callable[[int], bytes]) -> Reply:
         """`data` is what the first read gave. Only a note may need more."""
@@ -81,8 +83,10 @@ class Wire:
             if kind == SHOT:
                 return _CELL.unpack(content)
             if kind == FLEET:
-                numbers = zip(self._rules.berths, self._fleet.unpack(content), strict=True)
-                return Grid.of_berths(self._rules, [berths[number] for berths, number in numbers])
+                numbers = zip(self._rules.placements, self._fleet.unpack(content), strict=True)
+                return Grid.of_placements(
+                    self._rules, [placements[number] for placements, number in numbers]
+                )
             if kind == NOTE:
                 return _read_note(json.loads(read_sized(content, read_more, MAX_NOTE_BYTES)))
         except (struct.error, IndexError, GridError, ValueError, RecursionError) as error:

@@ -1,1 +1,1 @@
-"""What BattlePy serves over HTTP."""
+"""What the servers and the pages share."""

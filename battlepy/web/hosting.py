@@ -13,8 +13,8 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from battlepy.game.errors import BattlePyError
-from battlepy.seats.system.loopback import is_loopback
+from battlepy.common.errors import BattlePyError
+from battlepy.common.loopback import is_loopback
 
 LOOPBACK = "127.0.0.1"
 KEEP_ALIVE_SECONDS = 600

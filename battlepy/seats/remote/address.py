@@ -5,9 +5,9 @@ from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
-from battlepy.agents.source import LoadError
-from battlepy.game.rest import GAMES
-from battlepy.seats.system.loopback import is_loopback
+from battlepy.common.loopback import is_loopback
+from battlepy.entries.source import LoadError
+from battlepy.rest.protocol import GAMES
 
 IDLE_SECONDS = 1.0
 """Less than servers keep an idle connection, so that none is closed just as we send on it."""

@@ -1,0 +1,1 @@
+"""Errors, text and paths, which every other folder uses."""

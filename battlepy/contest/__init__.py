@@ -1,1 +1,0 @@
-"""Matches and tournaments, their statistics, and the results file."""

@@ -1,0 +1,143 @@
+"""An agent's files: what the sandbox lets it read, what tells that it changed, and what travels."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import accumulate, islice, product
+
+from battlepy.entries.bundled import SAMPLES_FOLDER, is_bundled
+from battlepy.entries.finder import Finder, absolute_name, is_within
+from battlepy.entries.scan import scan, shown
+from battlepy.entries.source import LoadError, PythonSource, Source
+
+MAX_FILES = 10_000
+MAX_BYTES = 2**30
+RESULTS_APPLICATION_ID = int.from_bytes(b"BtPy")
+"""Marks a SQLite file as a results file. Those hold the seed, so they are never an agent's."""
+_SQLITE_COMPANIONS = ("-journal", "-wal", "-shm")
+
+
+def list_files(source: PythonSource) -> tuple[str, ...]:
+    path, module, finder = source.path, source.module, source.finder
+    argstring = source.argstring or ""
+    arguments = {argstring, *re.split(r"[\s=,]+", argstring)}
+    files = {path}
+    if finder.root_folder:
+        files.update(_limited(files_below(finder.root_folder, finder), path))
+    waiting = [(file, _package_of(file, finder)) for file in files if file.endswith(".py")]
+    waiting.append((path, module if is_package_file(path) else module.rpartition(".")[0]))
+    waiting += _modules_named(module, finder)
+    seen = set()
+    while waiting:
+        file, package = item = waiting.pop()
+        if item in seen:
+            continue
+        seen.add(item)
+        files.add(file)
+        found = scan(file)
+        for name, level in found.imports:
+            with suppress(ImportError):
+                waiting += _modules_named(absolute_name(name, package, level), finder)
+        if not finder.root_folder and not is_bundled(file):
+            folders = {os.path.dirname(file), os.path.dirname(path)}
+            texts = found.strings | arguments
+            named = (data for text in texts for data in _data_named(text, folders, finder))
+            files.update(_limited(named, path))
+    if len(files) > MAX_FILES or sum(map(os.path.getsize, files)) > MAX_BYTES:
+        raise _too_large(path)
+    return tuple(sorted(files))
+
+
+def fingerprint(source: Source) -> str:
+    """Changes when any of the agent's files does, and not when they all move together."""
+    if not isinstance(source, PythonSource):
+        return ""
+    digest = hashlib.sha256()
+    for file in source.files:
+        home = SAMPLES_FOLDER if is_bundled(file) else os.path.dirname(source.path)
+        digest.update(os.fsencode(os.path.relpath(file, home).replace(os.sep, "/")) + b"\0")
+        with suppress(OSError), open(file, "rb") as content:
+            digest.update(hashlib.file_digest(content, "sha256").digest())
+    return digest.hexdigest()
+
+
+def is_package_file(path: str) -> bool:
+    return os.path.basename(path) == "__init__.py"
+
+
+def is_clutter(path: str) -> bool:
+    """Whether this is something that tools leave in a folder, and no part of any agent."""
+    name = os.path.basename(path)
+    return (
+        name.startswith(".")
+        or name in ("__pycache__", "__MACOSX")
+        or os.path.isfile(os.path.join(path, "pyvenv.cfg"))
+    )
+
+
+def files_below(folder: str, finder: Finder) -> Iterator[str]:
+    for parent, subfolders, names in os.walk(folder):
+        subfolders[:] = [name for name in subfolders if not is_clutter(os.path.join(parent, name))]
+        paths = (os.path.join(parent, name) for name in names)
+        yield from (path for path in paths if _is_own_file(path, finder))
+
+
+def _is_own_file(path: str, finder: Finder) -> bool:
+    return (
+        os.path.isfile(path) and not is_clutter(path) and finder.owns(path) and not is_results(path)
+    )
+
+
+def is_results(path: str) -> bool:
+    if path.endswith(_SQLITE_COMPANIONS):
+        return True
+    try:
+        with open(path, "rb") as file:
+            header = file.read(72)
+    except OSError:
+        return False
+    return header.startswith(b"SQLite") and int.from_bytes(header[68:]) == RESULTS_APPLICATION_ID
+
+
+def _package_of(file: str, finder: Finder) -> str:
+    folder = os.path.dirname(file)
+    return folder.removeprefix(finder.roots[0]).strip(os.sep).replace(os.sep, ".")
+
+
+def _modules_named(name: str, finder: Finder) -> Iterator[tuple[str, str]]:
+    """The file and package of each module that `import a.b.c` runs."""
+    for module in accumulate(name.split("."), lambda parent, child: f"{parent}.{child}"):
+        if not module.rpartition(".")[2].isidentifier() or not (found := finder.find(module)):
+            return
+        if found.file:
+            yield found.file, module if found.folders else module.rpartition(".")[0]
+
+
+def _data_named(text: str, folders: set[str], finder: Finder) -> Iterator[str]:
+    if not text or len(text) > 255 or not text.isprintable():
+        return
+    # Without its first slash too, as in `HERE + "/weights.json"`.
+    for folder, name in product(folders, {text, text.lstrip("/\\")}):
+        path = os.path.normpath(os.path.join(folder, name))
+        if not os.path.exists(path) or not is_within(real := os.path.realpath(path), folder):
+            continue
+        if os.path.isdir(path) and real != folder and not is_clutter(path):
+            yield from files_below(path, finder)
+        elif _is_own_file(path, finder):
+            yield path
+
+
+def _limited(files: Iterator[str], path: str) -> list[str]:
+    taken = list(islice(files, MAX_FILES + 1))
+    if len(taken) > MAX_FILES:
+        raise _too_large(path)
+    return taken
+
+
+def _too_large(path: str) -> LoadError:
+    return LoadError(
+        f"{shown(path)} comes with over {MAX_FILES:,} files or {MAX_BYTES // 2**30} GiB. "
+        "Give it a folder of its own, with only what it needs."
+    )

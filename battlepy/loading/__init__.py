@@ -1,0 +1,1 @@
+"""Importing an agent's Python, and describing its faults."""

@@ -1,0 +1,1 @@
+"""One match: its seeds, its settings, opening its agents, and its tally."""

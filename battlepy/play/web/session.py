@@ -1,0 +1,146 @@
+"""The game behind the page. It runs in a thread of its own, where the person's seat can wait.
+
+The server and the game take turns: while the agent thinks, every order waits for its answer, so
+the server has nothing to do that would take the interpreter from the agent.
+"""
+
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from functools import partial
+from queue import SimpleQueue
+from typing import NamedTuple, NoReturn
+
+from battlepy.common.errors import BattlePyError
+from battlepy.game.grid import Grid
+from battlepy.game.placements import Cell
+from battlepy.play.cells import MoveError, parse_cell, parse_direction
+from battlepy.play.duel import Duel, Opponents
+from battlepy.play.fleet_editor import FleetEditor
+from battlepy.play.human_seat import HumanSeat
+from battlepy.play.web import state as states
+from battlepy.play.web.state import State
+
+LOOK = "look"
+CLOSING_SECONDS = 1
+"""How long Ctrl-C waits for an agent that is in the middle of a turn."""
+
+
+class Order(NamedTuple):
+    action: str
+    details: Mapping[str, str]
+    reply: Future[State]
+
+
+class _ClosedError(Exception):
+    """Unwinds the game when the server has stopped."""
+
+
+@contextmanager
+def open_session(opponents: Opponents) -> Iterator[Session]:
+    """Loads the first opponent on entry, or raises `LoadError`."""
+    session = Session(opponents)
+    thread = threading.Thread(target=session.run, daemon=True)
+    thread.start()
+    try:
+        session.order(LOOK, {}).result()
+        yield session
+    finally:
+        session.close()
+        thread.join(CLOSING_SECONDS)
+
+
+class Session:
+    def __init__(self, opponents: Opponents) -> None:
+        self._opponents = opponents
+        self._orders: SimpleQueue[Order | None] = SimpleQueue()
+        self._unanswered: Order | None = None
+        self._duel: Duel
+
+    def order(self, action: str, details: Mapping[str, str]) -> Future[State]:
+        """For any thread. The answer is the state, with a `problem` if the order was refused."""
+        order = Order(action, details, Future())
+        # From here on it cannot be cancelled, so the game can always answer it.
+        order.reply.set_running_or_notify_cancel()
+        self._orders.put(order)
+        return order.reply
+
+    def close(self) -> None:
+        self._orders.put(None)
+
+    def run(self) -> None:
+        try:
+            with suppress(_ClosedError), self._opponents:
+                self._play_games()
+        except Exception as error:
+            # Whoever waits for the game, now or later, hears why there is none.
+            while order := self._unanswered or self._orders.get():
+                self._unanswered = None
+                order.reply.set_exception(error)
+
+    def _play_games(self) -> NoReturn:
+        self._duel = self._opponents.duel(self._opponents.wanted.spec)
+        while True:
+            fleet = self._place_fleet()
+            seat, record = self._duel.play(fleet, self._aim)
+            self._wait(states.ended_state(self._duel, seat, record), self._play_again)
+
+    def _place_fleet(self) -> Grid:
+        editor = self._opponents.new_fleet_editor()
+        while not self._wait(states.placing_state(editor), partial(self._prepare, editor)):
+            pass
+        return editor.grid
+
+    def _prepare(self, editor: FleetEditor, order: Order) -> bool:
+        """Whether the game can start."""
+        match order.action:
+            case "place":
+                direction = parse_direction(order.details.get("direction", ""))
+                editor.place(self._cell(order), direction)
+            case "lift":
+                editor.lift(self._cell(order))
+            case "undo":
+                editor.undo()
+            case "random":
+                editor.place_at_random()
+            case "choose":
+                self._duel = self._opponents.duel(order.details.get("opponent", ""))
+            case "start" if editor.grid.all_placed:
+                return True
+            case _:
+                raise MoveError("Place your fleet and start the game first.")
+        return False
+
+    def _aim(self, seat: HumanSeat) -> Cell | None:
+        def understand(order: Order) -> Cell | None:
+            if order.action not in ("fire", "resign"):
+                raise MoveError("A game is under way. Fire, or give it up.")
+            return seat.require_fresh(self._cell(order)) if order.action == "fire" else None
+
+        return self._wait(states.firing_state(self._duel, seat), understand)
+
+    def _play_again(self, order: Order) -> None:
+        if order.action == "choose":
+            self._duel = self._opponents.duel(order.details.get("opponent", ""))
+        elif order.action != "again":
+            raise MoveError("This game is over. Play again for another.")
+
+    def _cell(self, order: Order) -> Cell:
+        return parse_cell(order.details.get("cell", ""), self._opponents.rules)
+
+    def _wait[Outcome](self, state: State, obey: Callable[[Order], Outcome]) -> Outcome:
+        """Answers the last order with `state`, then waits for one that `obey` accepts."""
+        reply = state = states.setting_state(self._opponents, self._duel) | state
+        while True:
+            if self._unanswered:
+                self._unanswered.reply.set_result(reply)
+            order = self._unanswered = self._orders.get()
+            if order is None:
+                raise _ClosedError
+            reply = state
+            if order.action != LOOK:
+                try:
+                    return obey(order)
+                except BattlePyError as error:
+                    reply = state | {"problem": str(error)}

@@ -1,0 +1,73 @@
+"""Putting the page together: its text, its figures, and its styles and scripts, all in one file."""
+
+import re
+from base64 import b64encode
+from collections.abc import Callable, Iterator, Sequence
+from hashlib import sha256
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+
+from battlepy.match.settings import Lineup
+from battlepy.report.html.figures import Figures
+from battlepy.report.html.roster import Roster
+from battlepy.store.reading import ResultsFile, SavedMatch
+from battlepy.terminal.wording import counted
+from battlepy.tournament.standings import Standing
+
+_ASSETS = Path(__file__).parent / "assets"
+_STYLES = ("../../../web/static/theme.css", "report.css", "charts.css")
+_SCRIPTS = (
+    *("../../../web/static/board.js", "dom.js", "data.js", "charts.js", "viewer.js"),
+    *("crosstable.js", "match.js", "agent.js", "main.js"),
+)
+"""Each after those that it imports. They become one module, so no two may define the same name."""
+
+
+def render_report(results: ResultsFile) -> str:
+    lineup = results.lineup()
+    matches = [match for match in results.current_matches() if match.tally.games]
+    roster = Roster(lineup, matches)
+    script = re.sub(r"(?m)^import .*\n", "", _joined(_SCRIPTS))
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    return environment.from_string(_joined(["page.html"])).render(
+        is_tournament=results.settings.command == "tournament",
+        rules=results.settings.options.rules,
+        standings=roster.standings,
+        disqualified=roster.disqualified,
+        matches=len(matches),
+        games=sum(match.tally.games for match in matches),
+        notes=list(_notes(lineup, matches)),
+        along=_rating_scale(roster.standings),
+        counted=counted,
+        figures=Figures(results, roster, matches).as_json(),
+        style=_joined(_STYLES),
+        script=script,
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _joined(names: Sequence[str]) -> str:
+    return "\n".join((_ASSETS / name).read_text(encoding="utf-8") for name in names)
+
+
+def _notes(lineup: Lineup | None, matches: Sequence[SavedMatch]) -> Iterator[str]:
+    if lineup and len(matches) < (planned := len(lineup.pairings())):
+        yield (
+            f"This tournament is not finished: {len(matches):,} of "
+            f"{counted(planned, 'match', 'matches')} played."
+        )
+    if lineup and lineup.gauntlet:
+        yield "This is a gauntlet: one agent played all the others, who did not play each other."
+    if cut := sum(not match.finished for match in matches):
+        yield f"Interrupted: {counted(cut, 'match', 'matches')}. The games that were played count."
+
+
+def _rating_scale(standings: Sequence[Standing]) -> Callable[[float], str]:
+    """Gives a rating's place along the column in which the intervals are drawn."""
+    low = min([-1.0, *(standing.elo.low for standing in standings)])
+    high = max([1.0, *(standing.elo.high for standing in standings)])
+    return lambda elo: f"{(elo - low) / (high - low):.2%}"

@@ -1,0 +1,76 @@
+"""What `--json` prints. docs/commands.md lists the keys."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from battlepy.match.settings import Lineup
+from battlepy.match.tally import Cause, Tally
+from battlepy.stats.intervals import wilson
+
+if TYPE_CHECKING:
+    from battlepy.tournament.standings import Standing
+
+type Json = dict[str, object]
+
+
+def match_json(tally: Tally, seed: int) -> Json:
+    players = [_player_json(tally, side) for side in (0, 1)]
+    verdict = {"verdict": tally.verdict} if tally.verdict else {}
+    return {"seed": seed, "games": tally.games, "draws": tally.draws, **verdict, "players": players}
+
+
+def tournament_json(
+    lineup: Lineup, tallies: Sequence[Tally], standings: Sequence[Standing], seed: int
+) -> Json:
+    return {
+        "seed": seed,
+        "standings": list(map(standing_json, standings)),
+        "disqualified": [{"agent": a, "reason": why} for a, why in lineup.disqualified.items()],
+        "matches": [match_json(tally, seed) for tally in tallies],
+    }
+
+
+def standing_json(standing: Standing) -> Json:
+    return {
+        "rank": standing.rank,
+        "agent": standing.agent,
+        "name": standing.name,
+        "label": standing.label,
+        "points": standing.points,
+        "match_wins": standing.match_wins,
+        "match_draws": standing.match_draws,
+        "match_losses": standing.match_losses,
+        "game_wins": standing.game_wins,
+        "games": standing.games,
+        # Adding zero turns -0.0 into 0.0.
+        "elo": round(standing.elo.value, 1) + 0,
+        "elo_low": round(standing.elo.low, 1) + 0,
+        "elo_high": round(standing.elo.high, 1) + 0,
+        "close_to_next": standing.close_to_next,
+        "weaker_than_next": standing.weaker_than_next,
+        "forfeits": dict(sorted(standing.forfeits.items())),
+    }
+
+
+def cause_json(cause: Cause) -> Json:
+    counts = {"count": cause.count, "first_game": cause.first_game, "late": cause.late}
+    return {**cause.fault._asdict(), **counts}
+
+
+def _player_json(tally: Tally, side: int) -> Json:
+    played = tally.sides[side]
+    rate = wilson(played.wins, tally.games)
+    return {
+        "agent": played.agent,
+        "name": played.name,
+        "wins": played.wins,
+        "win_rate": rate.value,
+        "win_rate_low": rate.low,
+        "win_rate_high": rate.high,
+        "mean_shots_to_win": played.mean_shots_to_win,
+        "ms_per_game": round(tally.ms_per_game(side), 4),
+        "forfeits": dict(sorted(played.forfeits.items())),
+        "faults": list(map(cause_json, played.causes.values())),
+        "hints": played.hints,
+        "output": played.output,
+    }

@@ -1,0 +1,1 @@
+"""The REST Games protocol: its messages, and a server for Python agents."""

@@ -1,0 +1,1 @@
+"""Starting, confining and metering a process. It knows nothing of the game."""

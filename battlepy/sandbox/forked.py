@@ -1,0 +1,111 @@
+"""Linux: agents' processes are forked by the fork server, which takes a tenth of a fresh start."""
+
+import atexit
+import os
+import signal
+import socket
+import subprocess
+import tempfile
+import threading
+from contextlib import ExitStack, suppress
+
+from battlepy.common.errors import BattlePyError
+from battlepy.sandbox.process import AgentProcess, clean_environment, python_command
+
+CONFINED = b"confined"
+STACK_SIGNAL = signal.SIGUSR2
+_MESSAGE_SIZE = 8192
+
+
+class ForkServer:
+    """The engine's end of `forkserver.py`."""
+
+    def __init__(self) -> None:
+        self.owner = os.getpid()
+        self.channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            self.process = subprocess.Popen(
+                python_command("battlepy.sandbox.forkserver", tempfile.gettempdir()),
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                env=clean_environment(),
+                cwd="/",
+                # Out of reach of Ctrl-C and of a kill of the engine's group, so it can tidy up.
+                start_new_session=True,
+            )
+        atexit.register(self.close)
+        if not (greeting := self.channel.recv(_MESSAGE_SIZE)):
+            raise BattlePyError("the sandbox did not start. Install BattlePy again, then retry.")
+        self.why_unconfined = None if greeting == CONFINED else greeting.decode()
+
+    def close(self) -> None:
+        if self.owner == os.getpid():
+            with suppress(OSError):
+                self.channel.shutdown(socket.SHUT_WR)
+            self.channel.close()
+            self.process.wait()
+
+
+_server: ForkServer | None = None
+_starting = threading.Lock()
+
+
+def fork_server() -> ForkServer:
+    """This process's own, started at first need."""
+    global _server
+    with _starting:
+        if not _server or _server.owner != os.getpid() or _server.process.poll() is not None:
+            _server = ForkServer()
+        return _server
+
+
+class ForkedProcess(AgentProcess):
+    def __init__(self, *, with_terminal: bool) -> None:
+        parent = fork_server()
+        with suppress(OSError):
+            # The child inherits this, and so shares the referee's core from its first step.
+            os.sched_setaffinity(parent.process.pid, os.sched_getaffinity(0))
+        # The fork server ends the process as soon as this control is shut, or the engine dies.
+        self._control, their_control = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        their_requests, self.requests = os.pipe()
+        self.replies, their_replies = os.pipe()
+        self._stack, their_stack = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
+        if with_terminal:
+            self.output, their_input, their_output = None, os.dup(0), os.dup(2)
+        else:
+            their_input = os.open(os.devnull, os.O_RDONLY)
+            self.output, their_output = os.pipe()
+        theirs = [
+            their_control.detach(),
+            *(their_input, their_output, their_requests, their_replies, their_stack),
+        ]
+        with ExitStack() as stack:
+            for descriptor in theirs:
+                stack.callback(os.close, descriptor)
+            socket.send_fds(parent.channel, [b"."], theirs)
+        pid, _, detail = os.fsdecode(self._control.recv(_MESSAGE_SIZE)).partition(" ")
+        if not pid:
+            raise BattlePyError(f"an agent's process could not be started: {detail}")
+        self.pid, self.scratch = int(pid), detail
+
+    @staticmethod
+    def why_unconfined() -> str | None:
+        return fork_server().why_unconfined
+
+    def kill(self) -> None:
+        self._signal(signal.SIGKILL)
+
+    def ask_for_stack(self) -> None:
+        self._signal(STACK_SIGNAL)
+
+    def close(self) -> None:
+        with self._control:
+            with suppress(OSError):
+                self._control.shutdown(socket.SHUT_WR)
+            self.exit_code = int(self._control.recv(_MESSAGE_SIZE) or -signal.SIGKILL)
+        with suppress(BlockingIOError):
+            dump = os.read(self._stack, 2**16)
+            # faulthandler writes what is not ASCII as escapes.
+            self.stack_dump = dump.decode("unicode_escape", "replace")
+        for descriptor in (self.requests, self.replies, self._stack):
+            os.close(descriptor)

@@ -1,0 +1,110 @@
+"""Linux: a clean interpreter that forks agents' processes, and ends and tidies up after them.
+
+It never sees a seed, a fleet or an agent's code, so a fork of it holds nothing to steal.
+It outlives the engine just long enough to leave nothing behind, even after `kill -9`.
+"""
+
+import faulthandler
+import gc
+import os
+import selectors
+import signal
+import socket
+import sys
+import tempfile
+from contextlib import suppress
+from functools import partial
+from importlib import import_module
+from typing import NamedTuple, NoReturn
+
+from battlepy.game.rules import DEFAULT_RULES
+from battlepy.sandbox.confine import Confiner, die_with_parent
+from battlepy.sandbox.cores import change_policy
+from battlepy.sandbox.forked import CONFINED, STACK_SIGNAL
+from battlepy.sandbox.scratch import new_scratch
+from battlepy.seats import runner, wire
+
+# Paid for once here, instead of by every agent that needs them.
+_PRELOADED = ("difflib", "linecache", "traceback")
+_REQUESTS, _REPLIES, _STACK = 3, 4, 5
+
+
+class Child(NamedTuple):
+    pid: int
+    scratch: tempfile.TemporaryDirectory[str]
+    control: socket.socket
+
+    def end(self) -> None:
+        os.kill(self.pid, signal.SIGKILL)
+        exit_code = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+        self.scratch.cleanup()
+        with self.control, suppress(OSError):
+            self.control.send(str(exit_code).encode())
+
+
+def main(temporary_folder: str) -> NoReturn:
+    engine = socket.socket(fileno=0)
+    change_policy(os.SCHED_BATCH, os.SCHED_OTHER)
+    confiner = Confiner()
+    for module in _PRELOADED:
+        import_module(module)
+    wire.wire_for(DEFAULT_RULES)
+    # So that a child's collector leaves these pages shared instead of copying them.
+    gc.freeze()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    selector = selectors.PollSelector()
+    selector.register(engine, selectors.EVENT_READ)
+    try:
+        engine.send(confiner.why_unable.encode() if confiner.why_unable else CONFINED)
+        while True:
+            for key, _ in selector.select():
+                if key.data:
+                    selector.unregister(key.fileobj)
+                    key.data.end()
+                elif not (descriptors := socket.recv_fds(engine, 1, 6)[1]):
+                    sys.exit()
+                elif child := _fork(descriptors, temporary_folder, confiner):
+                    selector.register(child.control, selectors.EVENT_READ, child)
+    finally:
+        for key in selector.get_map().values():
+            if key.data:
+                key.data.end()
+        os._exit(0)
+
+
+def _fork(descriptors: list[int], temporary_folder: str, confiner: Confiner) -> Child | None:
+    control, theirs = socket.socket(fileno=descriptors[0]), descriptors[1:]
+    child = None
+    try:
+        scratch = new_scratch(temporary_folder)
+        if not (pid := os.fork()):
+            _become_agent(theirs, os.path.realpath(scratch.name), confiner)
+        child = Child(pid, scratch, control)
+        answer = f"{pid} {os.path.realpath(scratch.name)}"
+    except OSError as error:
+        answer = f" {error}"
+    for descriptor in theirs:
+        os.close(descriptor)
+    with suppress(OSError):
+        control.send(os.fsencode(answer))
+    return child
+
+
+def _become_agent(descriptors: list[int], scratch: str, confiner: Confiner) -> NoReturn:
+    try:
+        die_with_parent()
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        keyboard, output, *channels = descriptors
+        # They arrive in rising order, above these, so none is overwritten before its turn.
+        for number, descriptor in enumerate([keyboard, output, output, *channels]):
+            os.dup2(descriptor, number)
+        # Not up to the system's limit: some builds of Python close a million, one by one.
+        os.closerange(_STACK + 1, max(map(int, os.listdir("/proc/self/fd"))) + 1)
+        sys.stdin = open(0, closefd=False)  # noqa: SIM115 (it stays open for good)
+        os.environ["TMPDIR"] = os.environ["HOME"] = tempfile.tempdir = scratch
+        faulthandler.enable(_STACK, all_threads=False, c_stack=False)
+        faulthandler.register(STACK_SIGNAL, _STACK, all_threads=False)
+        runner.run(_REQUESTS, _REPLIES, partial(confiner.confine, scratch))
+        os._exit(0)
+    finally:
+        os._exit(1)

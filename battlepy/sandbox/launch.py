@@ -1,0 +1,19 @@
+"""Starting an agent's process in the best way that this system has."""
+
+import sys
+
+from battlepy.sandbox.process import AgentProcess
+
+if sys.platform == "linux":
+    from battlepy.sandbox.forked import ForkedProcess as _Process
+else:
+    from battlepy.sandbox.spawned import SpawnedProcess as _Process
+
+
+def launch(*, with_terminal: bool) -> AgentProcess:
+    return _Process(with_terminal=with_terminal)
+
+
+def why_unconfined() -> str | None:
+    """What keeps agents from being confined here, or `None` if they are confined."""
+    return _Process.why_unconfined()

@@ -1,0 +1,96 @@
+"""The engine's handle on an agent's process, however that was started."""
+
+import os
+import re
+import signal
+import sys
+from abc import ABC, abstractmethod
+
+from battlepy.entries.bundled import PACKAGE_FOLDER
+from battlepy.loading.faults import Frame
+from battlepy.sandbox import scratch
+from battlepy.seats.interrupts import STOP_SIGNAL
+
+# What an interpreter needs in order to start. No other variable reaches an agent.
+_INHERITED = ("LD_LIBRARY_PATH", "SYSTEMROOT")
+_FIXED = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    # Numerical libraries fail at import when they are refused the threads that they ask for.
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+}
+_SIGNAL_CAUSES = {
+    "SIGSEGV": "a segmentation fault",
+    "SIGABRT": "abort()",
+    "SIGKILL": "a kill signal, as when the machine is out of memory",
+}
+
+
+def clean_environment() -> dict[str, str]:
+    return {name: os.environ[name] for name in _INHERITED if name in os.environ} | _FIXED
+
+
+def python_command(module: str, *arguments: str) -> list[str]:
+    """Runs `module.main(*arguments)` in a fresh interpreter that finds what this one finds."""
+    home = os.path.dirname(PACKAGE_FOLDER)
+    sites = [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
+    code = (
+        f"import sys; sys.path += [p for p in {sites!r} if p not in sys.path]; "
+        # This very copy of the engine, even if another is installed.
+        f"sys.path.insert(0, {home!r}); import battlePy; del sys.path[0]; "
+        f"from {module} import main; main(*sys.argv[1:])"
+    )
+    return [sys.executable, "-P", "-u", "-c", code, *arguments]
+
+
+class AgentProcess(ABC):
+    pid: int
+    requests: int
+    replies: int
+    output: int | None
+    """What it prints, for the caller to read and close; `None` if it has the terminal."""
+    scratch: str
+    exit_code = 0
+    """After `close`. Negative for a signal."""
+    stack_dump = ""
+    """After `close`: what `faulthandler` wrote, or what the agent forged."""
+
+    @abstractmethod
+    def kill(self) -> None: ...
+
+    @abstractmethod
+    def ask_for_stack(self) -> None:
+        """Makes it note where it is, even in the middle of a C call."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Ends the process, waits for it, and removes its scratch folder."""
+
+    def interrupt(self) -> None:
+        """Raises `GameClockViolationException` in it, where the system has signals."""
+        if STOP_SIGNAL:
+            self._signal(STOP_SIGNAL)
+
+    def scratch_is_full(self) -> bool:
+        return scratch.is_full(self.scratch, self.pid)
+
+    @property
+    def cause_of_death(self) -> str:
+        if -self.exit_code not in signal.Signals:
+            return f"its process ended with exit code {self.exit_code}"
+        name = signal.Signals(-self.exit_code).name
+        return f"its process died of {_SIGNAL_CAUSES.get(name, name)}"
+
+    @property
+    def last_stack(self) -> list[Frame]:
+        """Outermost first."""
+        frames = re.findall(r'File "(.{1,4096}?)", line (\d{1,9}) in (\S{1,100})', self.stack_dump)
+        return [(file, int(line), function) for file, line, function in reversed(frames)]
+
+    def _signal(self, number: int) -> None:
+        try:
+            os.kill(self.pid, number)
+        except ProcessLookupError:
+            return

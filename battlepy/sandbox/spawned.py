@@ -1,0 +1,69 @@
+"""macOS and Windows: a fresh interpreter for each agent, with the clock but no confinement."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+
+from battlepy.sandbox.process import AgentProcess, clean_environment, python_command
+from battlepy.sandbox.scratch import new_scratch
+from battlepy.seats import runner
+
+_TERMINAL = "CONIN$" if sys.platform == "win32" else "/dev/tty"
+
+
+class SpawnedProcess(AgentProcess):
+    def __init__(self, *, with_terminal: bool) -> None:
+        self._folder = new_scratch()
+        self.scratch = self._folder.name
+        their_requests, self.requests = os.pipe()
+        self.replies, their_replies = os.pipe()
+        self.output, their_output = (None, os.dup(2)) if with_terminal else os.pipe()
+        self._process = subprocess.Popen(
+            python_command(__name__, _TERMINAL if with_terminal else os.devnull),
+            stdin=their_requests,
+            stdout=their_replies,
+            stderr=their_output,
+            env=clean_environment() | dict.fromkeys(("TMPDIR", "TEMP", "HOME"), self.scratch),
+        )
+        self.pid = self._process.pid
+        for descriptor in (their_requests, their_replies, their_output):
+            os.close(descriptor)
+
+    @staticmethod
+    def why_unconfined() -> str | None:
+        return "confinement needs Linux"
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def ask_for_stack(self) -> None:
+        """There is no channel for it here."""
+
+    def close(self) -> None:
+        self._process.kill()
+        self.exit_code = self._process.wait()
+        os.close(self.requests)
+        os.close(self.replies)
+        self._folder.cleanup()
+
+
+def main(keyboard: str) -> None:
+    """The agent's end. It moves the channel off the standard streams, which the agent may use."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    requests, replies = os.dup(0), os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    with suppress(OSError):
+        os.dup2(os.open(keyboard, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    threading.Thread(target=_leave_with_parent, args=[os.getppid()], daemon=True).start()
+    runner.run(requests, replies, lambda setup: None)
+
+
+def _leave_with_parent(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)

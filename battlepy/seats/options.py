@@ -1,0 +1,28 @@
+"""What a seat needs to know, besides who sits in it."""
+
+from dataclasses import dataclass
+
+from battlepy.game.rules import DEFAULT_RULES, Rules
+
+LOAD_SECONDS = 10.0
+DEFAULT_MEMORY_MIB = 1024
+MIN_MEMORY_MIB, MAX_MEMORY_MIB = 64, 2**24
+DEFAULT_REMOTE_CLOCK = 30.0
+BATTLE_OUTPUT_LIMIT = 100_000
+TOURNAMENT_OUTPUT_LIMIT = 5_000
+
+
+@dataclass(frozen=True)
+class AgentOptions:
+    """The same for both sides. It holds no seed, so it is safe to hand to an agent's process."""
+
+    rules: Rules = DEFAULT_RULES
+    trust: bool = False
+    debug: bool = False
+    memory: int = DEFAULT_MEMORY_MIB
+    remote_clock: float = DEFAULT_REMOTE_CLOCK
+    """Seconds a game for an agent behind a URL, network included."""
+    output_limit: int = BATTLE_OUTPUT_LIMIT
+    """How many characters are kept of what one agent prints in one match."""
+    must_confine: bool = False
+    """Whether to refuse a machine that can only keep agents in separate processes."""

@@ -1,1 +1,0 @@
-"""All the code that differs between Linux, macOS and Windows."""

@@ -1,0 +1,110 @@
+"""Format 1: its tables, and the JSON in them. Rows are only ever added."""
+
+import json
+from typing import Any
+
+from battlepy.game.rules import Rules
+from battlepy.match.settings import Entrant, Lineup, Pairing, Settings
+from battlepy.match.tally import SideTally, Tally, Verdict
+from battlepy.seats.options import AgentOptions
+from battlepy.store.packing import read_fault
+
+FORMAT = 1
+TABLES = (
+    "CREATE TABLE settings (json TEXT NOT NULL)",
+    "CREATE TABLE runs (id INTEGER PRIMARY KEY, lineup TEXT NOT NULL)",
+    "CREATE TABLE matches (id INTEGER PRIMARY KEY, pairing TEXT NOT NULL)",
+    """CREATE TABLE results (match INTEGER PRIMARY KEY REFERENCES matches,
+        finished INTEGER NOT NULL, tally TEXT NOT NULL)""",
+    "CREATE TABLE faults (id INTEGER PRIMARY KEY, json TEXT NOT NULL)",
+    """CREATE TABLE games (match INTEGER NOT NULL REFERENCES matches, number INTEGER NOT NULL,
+        first INTEGER NOT NULL, winner INTEGER, fleet1 BLOB, fleet2 BLOB,
+        shots BLOB NOT NULL, strays BLOB,
+        microseconds1 INTEGER NOT NULL, microseconds2 INTEGER NOT NULL,
+        faults INTEGER REFERENCES faults, UNIQUE (match, number))""",
+)
+
+
+def write_settings(settings: Settings) -> str:
+    options, rules = settings.options, settings.options.rules
+    return json.dumps(
+        {
+            "command": settings.command,
+            "seed": settings.seed,
+            "games": settings.games,
+            "margin": settings.margin,
+            "board": [rules.width, rules.height],
+            "fleet": rules.fleet,
+            "clock": rules.clock,
+            "hide_ship_names": rules.hide_ship_names,
+            "trust": options.trust,
+            "debug": options.debug,
+            "memory": options.memory,
+            "remote_clock": options.remote_clock,
+        }
+    )
+
+
+def read_settings(text: str) -> Settings:
+    saved = json.loads(text)
+    width, height = saved["board"]
+    rules = Rules(width, height, saved["fleet"], saved["clock"], saved["hide_ship_names"])
+    options = AgentOptions(
+        rules, saved["trust"], saved["debug"], saved["memory"], saved["remote_clock"]
+    )
+    return Settings(saved["command"], options, saved["games"], saved["seed"], saved["margin"])
+
+
+def write_lineup(lineup: Lineup) -> str:
+    return json.dumps(
+        {
+            "entrants": [entrant._asdict() for entrant in lineup.entrants],
+            "disqualified": lineup.disqualified,
+            "gauntlet": lineup.gauntlet,
+        }
+    )
+
+
+def read_lineup(text: str) -> Lineup:
+    saved = json.loads(text)
+    entrants = tuple(Entrant(**fields) for fields in saved["entrants"])
+    return Lineup(entrants, saved["disqualified"], saved["gauntlet"])
+
+
+def write_pairing(pairing: Pairing) -> str:
+    return json.dumps([entrant._asdict() for entrant in pairing])
+
+
+def read_pairing(text: str) -> Pairing:
+    first, second = json.loads(text)
+    return Entrant(**first), Entrant(**second)
+
+
+def write_tally(tally: Tally) -> str:
+    sides = list(map(_side_fields, tally.sides))
+    return json.dumps({"draws": tally.draws, "verdict": tally.verdict, "sides": sides})
+
+
+def read_tally(text: str) -> Tally:
+    saved = json.loads(text)
+    first, second = map(_read_side, saved["sides"])
+    return Tally((first, second), saved["draws"], saved["verdict"] and Verdict(saved["verdict"]))
+
+
+_PLAIN_FIELDS = ("agent", "name", "wins", "sinkings", "shots_to_win", "seconds", "hints", "output")
+
+
+def _side_fields(side: SideTally) -> dict[str, object]:
+    causes = [
+        {"fault": c.fault, "first_game": c.first_game, "late": c.late, "count": c.count}
+        for c in side.causes.values()
+    ]
+    return {name: getattr(side, name) for name in _PLAIN_FIELDS} | {"causes": causes}
+
+
+def _read_side(saved: dict[str, Any]) -> SideTally:
+    side = SideTally(**{name: saved[name] for name in _PLAIN_FIELDS})
+    for cause in saved["causes"]:
+        fault = read_fault(cause["fault"])
+        side.note(fault, cause["first_game"], late=cause["late"], count=cause["count"])
+    return side

@@ -1,0 +1,173 @@
+"""Opening a results file, and reading what is in it."""
+
+import os
+import sqlite3
+import struct
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+from battlepy.common.errors import BattlePyError, UsageError
+from battlepy.entries.files import RESULTS_APPLICATION_ID
+from battlepy.game.record import GameRecord
+from battlepy.match.settings import Lineup, MatchKey, Pairing, Settings, key_of
+from battlepy.match.tally import SideTally, Tally
+from battlepy.store import layout
+from battlepy.store.packing import PackedGame, Packer, packer_for
+
+_GAMES = """SELECT first, winner, fleet1, fleet2, shots, strays, microseconds1, microseconds2,
+    faults.json FROM games LEFT JOIN faults ON faults.id = games.faults
+    WHERE match = ? AND number BETWEEN ? AND ? ORDER BY number"""
+_LAST_NUMBER = 2**62
+
+
+class SavedMatch(NamedTuple):
+    number: int
+    """From 1, in the order of saving."""
+    pairing: Pairing
+    tally: Tally
+    finished: bool
+
+
+@contextmanager
+def open_results(path: str) -> Iterator[ResultsFile]:
+    """For reading. Whatever is wrong with the file is raised as a `BattlePyError`."""
+    if not os.path.exists(path):
+        raise UsageError(f"there is no file {path}. Make one with `--save {path}` on a run.")
+    with connected(path, "rw") as database:
+        # One long read, so that a run which starts now cannot change the file under us.
+        database.execute("BEGIN")
+        results = ResultsFile(database, path)
+        if results.is_blank:
+            raise UsageError(f"{path} is empty. Fill it with `--save {path}` on a run.")
+        yield results
+
+
+@contextmanager
+def connected(path: str, mode: str) -> Iterator[sqlite3.Connection]:
+    # Not `as_uri`, whose imports take a tenth as long as a usual battle.
+    address = f"file:{quote(bytes(Path(path).absolute()), safe='')}?mode={mode}"
+    try:
+        with closing(sqlite3.connect(address, timeout=0.2, uri=True, autocommit=True)) as database:
+            yield database
+    except sqlite3.DatabaseError as error:
+        raise _explained(error, path) from None
+
+
+def _explained(error: sqlite3.DatabaseError, path: str) -> BattlePyError:
+    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+        case sqlite3.SQLITE_BUSY:
+            return UsageError(f"{path} is in use by another run. Wait for that to end.")
+        case sqlite3.SQLITE_NOTADB:
+            return _not_ours(path)
+        case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY:
+            return UsageError(
+                f"{path} cannot be opened or written. Name a file, in a folder that exists and "
+                "that you may write in."
+            )
+        case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+            return BattlePyError(
+                f"{path} could not be written ({error}). What was saved before is safe: "
+                "make room on the disk, and run the same command again."
+            )
+    return _damaged(path)
+
+
+def _not_ours(path: str) -> UsageError:
+    return UsageError(f"{path} is not a BattlePy results file. Name another file.")
+
+
+def _damaged(path: str) -> UsageError:
+    return UsageError(f"{path} is damaged. Use a backup of it, or name another file.")
+
+
+class ResultsFile:
+    def __init__(self, database: sqlite3.Connection, path: str) -> None:
+        self._database = database
+        self.path = path
+        application, version = (
+            database.execute(f"PRAGMA {field}").fetchone()[0]
+            for field in ("application_id", "user_version")
+        )
+        # By its size, because SQLite would take a file of one byte as empty too.
+        self.is_blank = os.path.getsize(path) == 0
+        if application != RESULTS_APPLICATION_ID and not self.is_blank:
+            raise _not_ours(path)
+        if version > layout.FORMAT:
+            raise UsageError(
+                f"{path} has format {version}, and this BattlePy knows formats up to "
+                f"{layout.FORMAT}. Upgrade BattlePy to open it."
+            )
+
+    @cached_property
+    def settings(self) -> Settings:
+        with self.parsing():
+            (text,) = self._database.execute("SELECT json FROM settings").fetchone()
+            return layout.read_settings(text)
+
+    @cached_property
+    def packer(self) -> Packer:
+        return packer_for(self.settings.options.rules)
+
+    def lineup(self) -> Lineup | None:
+        """That of the latest tournament; `None` in a file of battles."""
+        row = self._database.execute("SELECT lineup FROM runs ORDER BY id DESC").fetchone()
+        with self.parsing():
+            return layout.read_lineup(row[0]) if row else None
+
+    def matches(self) -> list[SavedMatch]:
+        """Every match, with those that were interrupted or whose agents have since changed."""
+        rows = self._database.execute(
+            "SELECT matches.*, finished, tally FROM matches LEFT JOIN results ON match = id "
+            "ORDER BY id"
+        )
+        saved = []
+        with self.parsing():
+            for number, agents, finished, text in rows.fetchall():
+                pairing = layout.read_pairing(agents)
+                tally = layout.read_tally(text) if text else self._count_again(number, pairing)
+                saved.append(SavedMatch(number, pairing, tally, bool(finished)))
+        return saved
+
+    def finished_matches(self) -> dict[MatchKey, SavedMatch]:
+        matches = [] if self.is_blank else self.matches()
+        return {key_of(match.pairing): match for match in matches if match.finished}
+
+    def current_matches(self) -> list[SavedMatch]:
+        """Those that count: the latest tournament's, or the latest battle of each two agents."""
+        if not (lineup := self.lineup()):
+            return list({match.tally.agents: match for match in self.matches()}.values())
+        finished = self.finished_matches()
+        return [finished[key] for key in map(key_of, lineup.pairings()) if key in finished]
+
+    def packed_games(
+        self, match: int, first: int = 1, last: int = _LAST_NUMBER
+    ) -> Iterator[PackedGame]:
+        return map(PackedGame._make, self._database.execute(_GAMES, (match, first, last)))
+
+    def games(self, match: int, first: int = 1, last: int = _LAST_NUMBER) -> Iterator[GameRecord]:
+        """Games are numbered from 1."""
+        packer = self.packer
+        for game in self.packed_games(match, first, last):
+            with self.parsing():
+                record = packer.unpack(game)
+            yield record
+
+    def _count_again(self, match: int, pairing: Pairing) -> Tally:
+        """For a battle that was killed before it could save its tally."""
+        first, second = (SideTally(entrant.agent, entrant.name) for entrant in pairing)
+        tally = Tally((first, second))
+        for record in self.games(match):
+            tally.add(record)
+        return tally
+
+    @contextmanager
+    def parsing(self) -> Iterator[None]:
+        """Reports whatever cannot be made sense of as damage to the file."""
+        try:
+            yield
+        except (ValueError, LookupError, TypeError, struct.error) as error:
+            raise _damaged(self.path) from error

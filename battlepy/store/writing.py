@@ -1,0 +1,188 @@
+"""Adding to a results file. Each addition is one transaction: there whole, or not at all."""
+
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import lru_cache
+from shlex import quote
+from time import perf_counter
+from typing import Self
+
+from battlepy.common.errors import UsageError
+from battlepy.entries.files import RESULTS_APPLICATION_ID
+from battlepy.game.record import GameRecord
+from battlepy.match.settings import Lineup, Pairing, Settings
+from battlepy.match.tally import Tally
+from battlepy.seats.interrupts import ctrl_c_deferred
+from battlepy.store import layout
+from battlepy.store.packing import PackedGame
+from battlepy.store.reading import ResultsFile, connected
+
+COMMIT_SECONDS = 0.2
+_LAST_GAME = "SELECT coalesce(max(number), 0) FROM games WHERE match = ?"
+_ADD_GAME = "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+
+
+@contextmanager
+def open_store(path: str, settings: Settings, *, seed_given: bool) -> Iterator[Store]:
+    """Holds the file against other runs. Unless `seed_given`, its seed replaces that of `settings`.
+
+    Find the agents' files first: if this process opens and closes the file, it loses its lock.
+    """
+    is_new = not os.path.lexists(path)
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise UsageError(f"{path} cannot hold results. Name an ordinary file.")
+    with connected(path, "rwc") as database:
+        database.execute("PRAGMA locking_mode = EXCLUSIVE")
+        database.execute("BEGIN EXCLUSIVE")
+        store = Store(database, path, settings, seed_given=seed_given)
+        database.execute("ROLLBACK")
+        try:
+            yield store
+        finally:
+            if is_new and store.is_blank:
+                database.close()
+                with suppress(OSError):
+                    os.remove(path)
+
+
+class Store(ResultsFile):
+    def __init__(
+        self, database: sqlite3.Connection, path: str, settings: Settings, *, seed_given: bool
+    ) -> None:
+        super().__init__(database, path)
+        if not self.is_blank:
+            settings = settings if seed_given else replace(settings, seed=self.settings.seed)
+            self._refuse_other(settings)
+        self.settings = settings
+        # An agent that forfeits every game does so in the same words, which are saved once.
+        self._fault_id = lru_cache(maxsize=256)(self._add_faults)
+
+    def add_lineup(self, lineup: Lineup) -> None:
+        with self._transaction():
+            self._insert("runs", None, layout.write_lineup(lineup))
+
+    def add_games(
+        self,
+        pairing: Pairing,
+        games: Sequence[PackedGame],
+        *,
+        match: int | None = None,
+        tally: Tally | None = None,
+        finished: bool = True,
+    ) -> int:
+        """Adds to a match, or to a new one, and returns its number. A `tally` ends the match."""
+        with self._transaction():
+            match = match or self._insert("matches", None, layout.write_pairing(pairing))
+            (last,) = self._database.execute(_LAST_GAME, [match]).fetchone()
+            rows = [
+                (match, number, *game[:-1], game.faults and self._fault_id(game.faults))
+                for number, game in enumerate(games, last + 1)
+            ]
+            self._database.executemany(_ADD_GAME, rows)
+            if tally:
+                self._insert("results", match, finished, layout.write_tally(tally))
+        return match
+
+    def match_writer(self, pairing: Pairing) -> MatchWriter:
+        return MatchWriter(self, pairing)
+
+    def _refuse_other(self, settings: Settings) -> None:
+        if self.settings.command != settings.command:
+            raise UsageError(
+                f"{self.path} holds a {self.settings.command}. "
+                f"Save this {settings.command} in another file."
+            )
+        wanted = settings.as_options()
+        differences = [
+            _as_typed(option, value)
+            for option, value in self.settings.as_options().items()
+            if value != wanted[option] and value is not None
+        ]
+        if differences:
+            raise UsageError(
+                f"{self.path} was saved {' and '.join(differences)}. "
+                "Use the same settings, or save to another file."
+            )
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        run = self._database.execute
+        try:
+            run("BEGIN")
+            if self.is_blank:
+                run(f"PRAGMA application_id = {RESULTS_APPLICATION_ID}")
+                run(f"PRAGMA user_version = {layout.FORMAT}")
+                for table in layout.TABLES:
+                    run(table)
+                self._insert("settings", layout.write_settings(self.settings))
+            yield
+            run("COMMIT")
+        except BaseException:
+            self._fault_id.cache_clear()
+            if self._database.in_transaction:
+                run("ROLLBACK")
+            raise
+        self.is_blank = False
+
+    def _insert(self, table: str, *values: object) -> int:
+        marks = ", ".join("?" * len(values))
+        return (
+            self._database.execute(f"INSERT INTO {table} VALUES ({marks})", values).lastrowid or 0
+        )
+
+    def _add_faults(self, text: str) -> int:
+        return self._insert("faults", None, text)
+
+
+class MatchWriter:
+    """Saves a match while it is played, in batches, because each commit waits for the disk."""
+
+    def __init__(self, store: Store, pairing: Pairing) -> None:
+        self._store, self._pairing = store, pairing
+        self._pack = store.packer.pack
+        self._match: int | None = None
+        self._tally: Tally | None = None
+        self._waiting: list[PackedGame] = []
+        self._saved = 0
+        self._due = 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        if tally := self._tally:
+            # Ctrl-C can fall between counting a game and adding it. A reader then counts again.
+            agrees = tally.games == self._saved + len(self._waiting)
+            self._flush(tally, ending=agrees, finished=error is None)
+
+    def add(self, tally: Tally, record: GameRecord) -> None:
+        self._tally = tally
+        self._waiting.append(self._pack(record))
+        if perf_counter() > self._due:
+            self._flush(tally)
+
+    def _flush(self, tally: Tally, *, ending: bool = False, finished: bool = False) -> None:
+        first, second = (
+            entrant._replace(name=side.name)
+            for entrant, side in zip(self._pairing, tally.sides, strict=True)
+        )
+        with ctrl_c_deferred():
+            self._match = self._store.add_games(
+                (first, second),
+                self._waiting,
+                match=self._match,
+                tally=tally if ending else None,
+                finished=finished,
+            )
+            self._saved += len(self._waiting)
+            self._waiting.clear()
+        self._due = perf_counter() + COMMIT_SECONDS
+
+
+def _as_typed(option: str, value: object) -> str:
+    if isinstance(value, bool):
+        return f"{'with' if value else 'without'} {option}"
+    return f"with {option} {quote(str(value))}"

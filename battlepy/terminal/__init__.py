@@ -1,0 +1,1 @@
+"""Boards, tables, progress, --vis and replay."""

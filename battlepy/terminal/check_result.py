@@ -1,0 +1,112 @@
+"""What `check` prints, for a terminal and as JSON."""
+
+import shlex
+from collections.abc import Iterator
+from itertools import batched
+from textwrap import wrap
+
+import click
+
+from battlepy.authoring.check.findings import Finding
+from battlepy.authoring.check.run import Check, Trial
+from battlepy.authoring.score import AGENT
+from battlepy.common.text import plain, plain_lines
+from battlepy.game.grid import WATER, Grid
+from battlepy.match.settings import Settings
+from battlepy.report.results_json import Json
+from battlepy.seats.options import AgentOptions
+from battlepy.terminal.wording import counted, table_lines
+
+_LINE_WIDTH = 80
+
+
+def check_lines(check: Check) -> Iterator[str]:
+    yield from table_lines([("Opponent", "Games", "Faults"), *map(_row, check.trials)])
+    for finding in check.findings:
+        yield ""
+        yield from _finding_lines(check, finding)
+    for advice in check.advice:
+        yield ""
+        for line in wrap(plain(f"Advice: {advice.message}"), _LINE_WIDTH, subsequent_indent="  "):
+            yield click.style(line, fg="yellow")
+    yield ""
+    yield click.style(plain(_conclusion(check)), bold=True)
+    yield f"{counted(check.games, 'game')}. Play them again with --seed {check.seed}"
+
+
+def _row(trial: Trial) -> tuple[str, str, str]:
+    title = f"{trial.opponent.name:12}{trial.opponent.habit}"
+    if not trial.tally.games:
+        return title, "-", "-"
+    return title, f"{trial.tally.games:,}", f"{trial.faults:,}"
+
+
+def _conclusion(check: Check) -> str:
+    if check.findings:
+        rest = "" if check.finished else " The check stopped early, so there may be more."
+        return f"{check.name} has {counted(len(check.findings), 'fault')} to mend.{rest}"
+    if check.finished:
+        return f"{check.name} passed: it forfeited no game."
+    return f"{check.name} had no fault so far, but the check did not finish."
+
+
+def _finding_lines(check: Check, finding: Finding) -> Iterator[str]:
+    games, opponent = counted(finding.counts.total(), "game"), finding.opponent
+    did = f"Failed after {games} had been decided" if finding.late else f"Forfeited {games}"
+    yield click.style(f"{did} ({finding.fault.reason}):", fg="red")
+    yield f"  {plain(finding.fault.message)}"
+    yield from (f"    {line}" for line in plain_lines(finding.fault.traceback))
+    yield f"  First in game {finding.game} against '{opponent.name}', which {opponent.habit}."
+    if finding.circumstance:
+        yield f"  {finding.circumstance}"
+    if opponent.fleet_matters and finding.fleet:
+        yield "  The opponent's fleet, with (0, 0) at the bottom left:"
+        yield from (f"    {row}" for row in _picture(finding.fleet))
+    yield f"  To repeat it: {plain(_repeating_command(check, finding))}"
+
+
+def _picture(grid: Grid) -> Iterator[str]:
+    cells = grid.to_string().replace(WATER, ".")
+    return map(" ".join, batched(cells, grid.rules.width, strict=True))
+
+
+def _repeating_command(check: Check, finding: Finding) -> str:
+    words = ["battlepy", "check", check.source.spec, "--opponent", finding.opponent.name]
+    usual = Settings("battle", AgentOptions(), 0, check.seed + 1).as_options()
+    given = Settings("battle", check.options, finding.game, check.seed).as_options()
+    for option, value in given.items():
+        if value != usual[option]:
+            words += [option] if value is True else [option, str(value)]
+    return shlex.join(words)
+
+
+def check_json(check: Check) -> Json:
+    return {
+        "seed": check.seed,
+        "agent": check.source.spec,
+        "name": check.name,
+        "passed": check.finished and not check.findings,
+        "games": check.games,
+        "opponents": [
+            {"opponent": trial.opponent.name, "games": trial.tally.games, "faults": trial.faults}
+            for trial in check.trials
+        ],
+        "faults": [_finding_json(check, finding) for finding in check.findings],
+        "advice": [advice._asdict() for advice in check.advice],
+        "output": check.output.text(AGENT),
+    }
+
+
+def _finding_json(check: Check, finding: Finding) -> Json:
+    return {
+        **finding.fault._asdict(),
+        "late": finding.late,
+        "count": finding.counts.total(),
+        "counts": finding.counts,
+        "opponent": finding.opponent.name,
+        "first_game": finding.game,
+        "shot": finding.shot,
+        "circumstance": finding.circumstance,
+        "fleet": finding.fleet.to_string() if finding.fleet else None,
+        "command": _repeating_command(check, finding),
+    }

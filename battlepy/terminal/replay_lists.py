@@ -1,0 +1,51 @@
+"""The matches of a results file, and the games of a match, as tables."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from battlepy.common.text import plain
+from battlepy.match.settings import labels
+from battlepy.store.outcomes import Outcome
+from battlepy.store.reading import SavedMatch
+from battlepy.terminal.wording import counted, side_labels, table_lines
+
+
+def label_apart(matches: Sequence[SavedMatch]) -> None:
+    """Renames the sides in these tallies, so that no two agents of a whole file look alike."""
+    sides = [side for match in matches for side in match.tally.sides]
+    latest = {side.agent: side.name for side in sides}
+    shown = labels(latest)
+    for side in sides:
+        if side.name == latest[side.agent]:
+            side.name = shown[side.agent]
+
+
+def match_lines(matches: Sequence[SavedMatch], current: Collection[int]) -> Iterator[str]:
+    """`current` holds the numbers of those that count."""
+    digits = len(str(matches[-1].number))
+    rows = [("Match", "Wins", "Draws", "Forfeits", "")]
+    for match in matches:
+        tally = match.tally
+        state = "" if match.number in current else "superseded"
+        rows.append(
+            (
+                f"{match.number:>{digits}}  {' against '.join(side_labels(tally))}",
+                " : ".join(f"{side.wins:,}" for side in tally.sides),
+                f"{tally.draws:,}",
+                " : ".join(f"{side.forfeits.total():,}" for side in tally.sides),
+                state if match.finished else "interrupted",
+            )
+        )
+    return table_lines(rows)
+
+
+def game_lines(match: SavedMatch, outcomes: Iterable[Outcome]) -> Iterator[str]:
+    names = [plain(name) for name in side_labels(match.tally)]
+    digits = len(str(match.tally.games))
+    for number, winner, shots, forfeit in outcomes:
+        if winner is None:
+            words = "a draw"
+        elif forfeit:
+            words = f"{names[1 - winner]} forfeits ({forfeit.reason}): {plain(forfeit.message)}"
+        else:
+            words = f"{names[winner]} beats {names[1 - winner]} in {counted(shots, 'shot')}"
+        yield f"--match {match.number} --game {number:<{digits}}  {words}"

@@ -1,0 +1,56 @@
+"""Finding the games that an agent lost, from the agent's name as people type it."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import PurePath
+
+from battlepy.common.errors import UsageError
+from battlepy.game.record import SIDES
+from battlepy.match.settings import normalised_name
+from battlepy.store.outcomes import Outcome, outcomes
+from battlepy.store.reading import ResultsFile, SavedMatch
+from battlepy.terminal.wording import side_labels
+
+type Chosen = list[tuple[SavedMatch, list[Outcome]]]
+
+
+def defeats(
+    results: ResultsFile, matches: Sequence[SavedMatch], agent: str, *, forfeits_only: bool
+) -> Chosen:
+    chosen = []
+    for match, losers in _sides_of(agent, matches):
+        games = (game for game in outcomes(results, match) if game.forfeit or not forfeits_only)
+        winners = [1 - side for side in losers]
+        chosen.append((match, [game for game in games if game.winner in winners]))
+    return chosen
+
+
+def _sides_of(agent: str, matches: Sequence[SavedMatch]) -> list[tuple[SavedMatch, list[int]]]:
+    """An exact spec comes first, so that no agent can answer to another's by its name."""
+    seats = [(match, side) for match in matches for side in SIDES]
+    found = [(match, side) for match, side in seats if match.tally.agents[side] == agent]
+    found = found or [seat for seat in seats if _as_typed(agent) in _aliases(*seat)]
+    specs = sorted({match.tally.agents[side] for match, side in found})
+    if len(specs) > 1:
+        raise UsageError(f"{agent!r} could be {' or '.join(specs)}. Give one of those.")
+    if not specs:
+        known = {match.tally.agents[side] for match, side in seats}
+        likely = ", ".join(get_close_matches(agent, known, n=5, cutoff=0)) or "none"
+        raise UsageError(f"no agent {agent!r} played there. Those closest to it: {likely}.")
+    sides: dict[int, list[int]] = {}
+    for match, side in found:
+        sides.setdefault(match.number, []).append(side)
+    return [(match, sides[match.number]) for match in matches if match.number in sides]
+
+
+def _aliases(match: SavedMatch, side: int) -> set[str]:
+    played = match.tally.sides[side]
+    file = PurePath(played.agent).name
+    module = file.removesuffix(".py").rpartition(".")[2]
+    label = side_labels(match.tally)[side]
+    names = played.name, match.pairing[side].name, label
+    return set(map(_as_typed, (played.agent, *names, file, module, f"{module}.py")))
+
+
+def _as_typed(text: str) -> str:
+    return normalised_name(text).removeprefix("./").rstrip("/")

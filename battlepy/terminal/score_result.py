@@ -1,0 +1,171 @@
+"""What `score` prints, for a terminal and as JSON."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import count, pairwise
+from math import ceil, floor, inf
+
+import click
+
+from battlepy.authoring.score import AGENT, Difference, Score, Scoring
+from battlepy.common.text import plain
+from battlepy.match.settings import labels
+from battlepy.report.results_json import Json, cause_json
+from battlepy.stats.intervals import Mean, quantile
+from battlepy.terminal.wording import (
+    cause_lines,
+    counted,
+    hint_lines,
+    milliseconds,
+    mixed_contest_lines,
+    table_lines,
+)
+
+_HEADING = ("", "Sunk", "Mean shots", "95% interval", "Median", "Time a game")
+_MOST_ROWS = 18
+_TITLE_WIDTH, _BAR_WIDTH, _LINE_WIDTH = 11, 21, 80
+_RARE = 0.005
+"""The share of games at the far end that may be put in one row, so that they squash no others."""
+
+
+def score_labels(scoring: Scoring) -> list[str]:
+    """In the order of `scoring.scores`. Like names, these are untrusted text."""
+    return list(labels({score.side.agent: score.side.name for score in scoring.scores}).values())
+
+
+def score_lines(scoring: Scoring) -> Iterator[str]:
+    named = list(zip(score_labels(scoring), scoring.scores, strict=True))
+    named.sort(key=lambda pair: pair[1].mean.value or inf)
+    yield from _histogram_lines([(label, score) for label, score in named if score.sunk])
+    yield from table_lines([_HEADING, *(_row(label, score) for label, score in named)])
+    yield ""
+    for label, score in named:
+        yield from _shortfall_lines(label, score)
+    for (first, better), (second, worse) in pairwise(named):
+        for difference in scoring.differences:
+            if difference.first is better and difference.second is worse:
+                yield from _difference_lines(first, second, difference)
+            elif difference.first is worse and difference.second is better:
+                yield from _difference_lines(second, first, difference)
+    yield from mixed_contest_lines((score.side.agent for _, score in named), scoring.options.rules)
+    yield f"{counted(scoring.games, 'fleet')}. Fire at the same again with --seed {scoring.seed}"
+    for label, score in named:
+        for cause in score.side.causes.values():
+            yield ""
+            yield from cause_lines(label, cause, f"in game {cause.first_game}")
+        yield from hint_lines(label, score.side.hints)
+
+
+def _row(label: str, score: Score) -> tuple[str, ...]:
+    mean = score.mean
+    return (
+        label,
+        f"{score.sunk:,}",
+        "-" if mean.value is None else f"{mean.value:.2f}",
+        "-" if mean.low is None else f"{mean.low:.2f} to {mean.high:.2f}",
+        "-" if score.median is None else f"{score.median:g}",
+        milliseconds(score.ms_per_game),
+    )
+
+
+def _shortfall_lines(label: str, score: Score) -> Iterator[str]:
+    failures = []
+    if forfeited := score.side.forfeits.total():
+        failures.append(f"forfeited {counted(forfeited, 'game')}")
+    if score.unfinished:
+        fleets = counted(score.unfinished, "fleet")
+        failures.append(f"left {fleets} afloat after {score.rules.shot_limit:,} shots")
+    if failures:
+        caveat = " Its mean leaves those out." if score.sunk else ""
+        yield click.style(plain(f"{label} {' and '.join(failures)}.{caveat}"), fg="red", bold=True)
+
+
+def _difference_lines(first: str, second: str, difference: Difference) -> Iterator[str]:
+    value, low, high = difference.mean
+    if value is None or low is None or high is None:
+        return
+    if value > 0:
+        first, second, low, high = second, first, -high, -low
+    text = f"{first} needs {abs(value):.2f} fewer shots than {second}"
+    text += f" ({0 - high:.2f} to {0 - low:.2f})"
+    if (both := difference.shots.total()) < difference.first.tally.games:
+        text += f" on the {counted(both, 'fleet')} that both sank"
+    yield click.style(plain(text + ("." if high < 0 else ", which luck could give.")), bold=True)
+
+
+def _histogram_lines(named: Sequence[tuple[str, Score]]) -> Iterator[str]:
+    """Side by side and to one scale, as many as fit a line."""
+    abreast = (_LINE_WIDTH - _TITLE_WIDTH) // (_BAR_WIDTH + 2)
+    for start in range(0, len(named), abreast):
+        names, scores = zip(*named[start : start + abreast], strict=True)
+        bands = _bands([score.shots for score in scores])
+        shares = [[_share(score.shots, band) for score in scores] for band in bands]
+        most = max(map(max, shares))
+        heading = "".join(f"  {plain(name):{_BAR_WIDTH}.{_BAR_WIDTH}}" for name in names)
+        yield click.style(f"{'Shots':>{_TITLE_WIDTH}}{heading}".rstrip(), bold=True)
+        for band, row in zip(bands, shares, strict=True):
+            title = f"{band[0]}-{band[-1]}" if len(band) > 1 else str(band[0])
+            bars = "".join(f"  {_bar(share, most):{_BAR_WIDTH}}" for share in row)
+            yield f"{title:>{_TITLE_WIDTH}}{bars}".rstrip()
+        yield ""
+
+
+def _bands(counts: Sequence[Counter[int]]) -> list[range]:
+    """Runs of a round length, from 1: 41-45, 46-50."""
+    least, most = min(map(min, counts)), max(map(max, counts))
+    usual = max(ceil(quantile(shots, 1 - _RARE)) for shots in counts)
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    step = next(step for step in steps if (usual - least) / step < _MOST_ROWS - 1)
+    starts = range(floor((least - 1) / step) * step + 1, usual + 1, step)
+    bands = [range(start, start + step) for start in starts]
+    return bands if most in bands[-1] else [*bands, range(bands[-1].stop, most + 1)]
+
+
+def _share(shots: Counter[int], band: range) -> float:
+    return sum(games for number, games in shots.items() if number in band) / shots.total()
+
+
+def _bar(share: float, most: float) -> str:
+    if not share:
+        return ""
+    figure = f"{share:.0%}" if share >= 0.01 else "<1%"
+    return f"{'#' * round(share / most * (_BAR_WIDTH - 5))} {figure}".lstrip()
+
+
+def score_json(scoring: Scoring) -> Json:
+    return {
+        "seed": scoring.seed,
+        "games": scoring.games,
+        "agents": list(map(_agent_json, scoring.scores)),
+        "differences": list(map(_difference_json, scoring.differences)),
+    }
+
+
+def _mean_json(mean: Mean) -> Json:
+    return {"mean_shots": mean.value, "mean_low": mean.low, "mean_high": mean.high}
+
+
+def _agent_json(score: Score) -> Json:
+    return {
+        "agent": score.side.agent,
+        "name": score.side.name,
+        "sunk": score.sunk,
+        "unfinished": score.unfinished,
+        **_mean_json(score.mean),
+        "median_shots": score.median,
+        "ms_per_game": round(score.ms_per_game, 4),
+        "forfeits": dict(sorted(score.side.forfeits.items())),
+        "faults": list(map(cause_json, score.side.causes.values())),
+        "hints": score.side.hints,
+        "output": score.output.text(AGENT),
+        "histogram": dict(sorted(score.shots.items())),
+    }
+
+
+def _difference_json(difference: Difference) -> Json:
+    return {
+        "first": difference.first.side.agent,
+        "second": difference.second.side.agent,
+        "games": difference.shots.total(),
+        **_mean_json(difference.mean),
+    }

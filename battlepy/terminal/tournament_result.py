@@ -1,0 +1,119 @@
+"""A tournament's result in a terminal."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import click
+
+from battlepy.common.text import plain
+from battlepy.match.settings import Lineup, Settings
+from battlepy.match.tally import Cause, Tally
+from battlepy.terminal.wording import (
+    cause_lines,
+    counted,
+    hint_lines,
+    mixed_contest_lines,
+    table_lines,
+)
+from battlepy.tournament.standings import Standing
+
+MAX_CAUSES_SHOWN = 3
+_CLOSE, _WEAKER = "~", "!"
+
+
+def tournament_lines(
+    lineup: Lineup,
+    tallies: Sequence[Tally],
+    standings: Sequence[Standing],
+    settings: Settings,
+    width: int,
+) -> Iterator[str]:
+    """The details come first, so that the standings are what stays on the screen."""
+    for agent, reason in lineup.disqualified.items():
+        yield click.style(f"{plain(agent)} is disqualified:", fg="red")
+        yield from (f"  {plain(reason)}", "")
+    yield from _trouble_lines(tallies, standings)
+    if tallies:
+        yield from _crosstable_lines(tallies, standings, width)
+        yield from _standings_lines(standings)
+    yield from mixed_contest_lines((s.agent for s in standings), settings.options.rules)
+    if any(side.output for tally in tallies for side in tally.sides):
+        yield "What agents printed is kept with the results: --json shows it."
+    if not (planned := len(lineup.pairings())):
+        return
+    part = f"{len(tallies):,} of " if len(tallies) < planned else ""
+    yield (
+        f"{part}{counted(planned, 'match', 'matches')} of {counted(settings.games, 'game')}. "
+        f"Play them again with --seed {settings.seed}"
+    )
+
+
+def _numbered(standing: Standing, number: int, count: int) -> str:
+    return f"{number:>{len(str(count))}}  {standing.label}"
+
+
+def _standings_lines(standings: Sequence[Standing]) -> Iterator[str]:
+    rows = [("Standings", "Points", "W-D-L", "Games won", "Elo", "95% interval", "")]
+    rows += [
+        (
+            _numbered(standing, standing.rank, len(standings)),
+            f"{standing.points:g}",
+            f"{standing.match_wins}-{standing.match_draws}-{standing.match_losses}",
+            f"{standing.game_wins:,}",
+            f"{standing.elo.value:+z.0f}",
+            f"{standing.elo.low:+z.0f} to {standing.elo.high:+z.0f}",
+            _CLOSE * standing.close_to_next + _WEAKER * standing.weaker_than_next,
+        )
+        for standing in standings
+    ]
+    yield from table_lines(rows)
+    yield ""
+    if any(standing.close_to_next for standing in standings):
+        yield f"{_CLOSE} cannot be told apart from the next one down. More --games may settle it."
+    if any(standing.weaker_than_next for standing in standings):
+        yield f"{_WEAKER} ranks higher than the next one down, but is clearly weaker by Elo."
+
+
+def _crosstable_lines(
+    tallies: Sequence[Tally], standings: Sequence[Standing], width: int
+) -> Iterator[str]:
+    wins = {}
+    for tally in tallies:
+        wins[tally.agents] = str(tally.sides[0].wins)
+        wins[tally.agents[::-1]] = str(tally.sides[1].wins)
+    rows = [["Games won against", *(str(number) for number in range(1, len(standings) + 1))]]
+    rows += [
+        [
+            _numbered(standing, number, len(standings)),
+            *(wins.get((standing.agent, other.agent), "-") for other in standings),
+        ]
+        for number, standing in enumerate(standings, 1)
+    ]
+    lines = list(table_lines(rows))
+    if len(click.unstyle(lines[0])) <= width:
+        yield from (*lines, "")
+    else:
+        yield from ("The crosstable is wider than the terminal. --report FILE shows it.", "")
+
+
+def _trouble_lines(tallies: Sequence[Tally], standings: Sequence[Standing]) -> Iterator[str]:
+    label = {standing.agent: standing.label for standing in standings}
+    causes: dict[str, dict[object, tuple[Cause, str]]] = {agent: {} for agent in label}
+    hints: dict[str, list[str]] = {}
+    for tally in tallies:
+        for side, rival in zip(tally.sides, reversed(tally.sides), strict=True):
+            hints[side.agent] = side.hints
+            for key, cause in side.causes.items():
+                where = f"in game {cause.first_game} against {plain(label[rival.agent])}"
+                total, _ = causes[side.agent].setdefault(key, (replace(cause, count=0), where))
+                total.count += cause.count
+    for standing in standings:
+        found = list(causes[standing.agent].values())
+        for cause, where in found[:MAX_CAUSES_SHOWN]:
+            yield from (*cause_lines(standing.label, cause, where), "")
+        if more := len(found[MAX_CAUSES_SHOWN:]):
+            totals = ", ".join(f"{n:,} {reason}" for reason, n in standing.forfeits.most_common())
+            others = counted(more, "more cause")
+            yield from (f"{plain(standing.label)} has {others} (forfeits: {totals or 0}).", "")
+        for line in hint_lines(standing.label, hints.get(standing.agent, ())):
+            yield from (line, "")

@@ -1,0 +1,63 @@
+"""Phrases and plain tables that several views share. It needs no heavy import."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from unicodedata import combining, east_asian_width
+
+import click
+
+from battlepy.common.text import plain, plain_lines
+from battlepy.entries.source import is_url
+from battlepy.game.rules import Rules
+from battlepy.match.settings import labels
+from battlepy.match.tally import Cause, Tally
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def milliseconds(value: float) -> str:
+    return f"{value:.{2 if value < 10 else 0}f} ms"
+
+
+def side_labels(tally: Tally) -> tuple[str, str]:
+    """What to call the two sides. Like names, these are untrusted text."""
+    first, second = tally.sides
+    if first.agent == second.agent:
+        return f"{first.name} (p1)", f"{second.name} (p2)"
+    shown = labels({first.agent: first.name, second.agent: second.name})
+    return shown[first.agent], shown[second.agent]
+
+
+def cause_lines(label: str, cause: Cause, where: str) -> Iterator[str]:
+    """One cause of forfeits, with the agent's own traceback."""
+    games = counted(cause.count, "game")
+    did = f"failed after {games} had ended" if cause.late else f"forfeited {games}"
+    heading = f"{plain(label)} {did} ({cause.fault.reason}), first {where}:"
+    yield click.style(heading, fg="yellow" if cause.late else "red")
+    yield f"  {plain(cause.fault.message)}"
+    yield from (f"    {line}" for line in plain_lines(cause.fault.traceback))
+
+
+def hint_lines(label: str, hints: Iterable[str]) -> Iterator[str]:
+    return (click.style(plain(f"Hint for {label}: {hint}"), fg="yellow") for hint in hints)
+
+
+def mixed_contest_lines(agents: Iterable[str], rules: Rules) -> Iterator[str]:
+    if not rules.hide_ship_names and len(set(map(is_url, agents))) > 1:
+        yield "A URL is never told which ship it hit. --hide-ship-names levels the field."
+
+
+def table_lines(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    """The first row is the heading, and the first column is text; the others align right."""
+    cells = [list(map(plain, row)) for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    for number, row in enumerate(cells):
+        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        padded = [row[0] + gaps[0], *map(str.__add__, gaps[1:], row[1:], strict=True)]
+        yield click.style("  ".join(padded).rstrip(), bold=number == 0 or None)
+
+
+def _width(text: str) -> int:
+    """Not `rich.cells.cell_len`, because a short battle does without importing rich."""
+    return sum(0 if combining(c) else 1 + (east_asian_width(c) in "WF") for c in text)

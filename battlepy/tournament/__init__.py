@@ -1,0 +1,1 @@
+"""Battles and tournaments: who plays whom, where, and how they rank."""

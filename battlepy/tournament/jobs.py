@@ -1,0 +1,59 @@
+"""The two things that a tournament asks of a worker."""
+
+from collections.abc import Callable
+from time import perf_counter
+from typing import NamedTuple
+
+from battlepy.entries.source import LoadError, Source
+from battlepy.game.record import GameRecord
+from battlepy.match.match import derive_seed, open_match
+from battlepy.match.opening import confinement_gap, open_seat
+from battlepy.match.settings import Settings
+from battlepy.match.tally import Tally
+from battlepy.seats.output import CapturedOutput
+from battlepy.store.packing import PackedGame, packer_for
+
+type Watcher = Callable[[Tally, GameRecord], None]
+"""Called after each game, with the tally that includes it."""
+
+
+class Admission(NamedTuple):
+    agent: str
+    name: str = ""
+    problem: str | None = None
+    """Why it cannot be loaded."""
+    confinement_gap: str | None = None
+
+
+class PlayedMatch(NamedTuple):
+    tally: Tally
+    games: list[PackedGame]
+    seconds: float
+
+
+def try_loading(settings: Settings, sources: tuple[Source, ...]) -> Admission:
+    (source,) = sources
+    gap = confinement_gap(sources, settings.options)
+    seed = derive_seed(settings.seed, "trial", source.spec)
+    try:
+        with open_seat(source, settings.options, seed, lambda _: None) as seat:
+            return Admission(source.spec, seat.name, None, gap)
+    except LoadError as error:
+        return Admission(source.spec, problem=str(error))
+
+
+def play_whole_match(
+    settings: Settings, keep_games: bool, watch: Watcher | None, sources: tuple[Source, ...]
+) -> PlayedMatch:
+    started = perf_counter()
+    confinement_gap(sources, settings.options)
+    output = CapturedOutput(settings.options.output_limit)
+    pack = packer_for(settings.options.rules).pack
+    games = []
+    with open_match(settings.match(*sources), output, must_load=False) as opened:
+        for record in opened.games:
+            if keep_games:
+                games.append(pack(record))
+            if watch:
+                watch(opened.tally, record)
+    return PlayedMatch(opened.tally, games, perf_counter() - started)

@@ -1,0 +1,91 @@
+"""A tournament: who may play, and then every match that is missing."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from battlepy.entries.files import fingerprint
+from battlepy.entries.gather import Entries
+from battlepy.entries.source import LoadError
+from battlepy.match.settings import Entrant, Lineup, Settings, key_of
+from battlepy.match.tally import Tally
+from battlepy.tournament.jobs import Watcher, play_whole_match, try_loading
+from battlepy.tournament.match_queue import MatchQueue
+from battlepy.tournament.workers import Job, Workers
+
+if TYPE_CHECKING:
+    from battlepy.store.writing import Store
+    from battlepy.tournament.standings import Standing
+
+
+class Tournament:
+    """Call `admit`, then `play`. Its results so far can be read at any time."""
+
+    def __init__(self, entries: Entries, settings: Settings, store: Store | None = None) -> None:
+        self.settings = settings
+        self.lineup = Lineup((), entries.disqualified)
+        self.confinement_gap: str | None = None
+        self.is_admitted = False
+        self._entries, self._store = entries, store
+        self._queue = MatchQueue(())
+        self._tallies: dict[tuple[str, str], Tally] = {}
+
+    @property
+    def tallies(self) -> list[Tally]:
+        """Those of the finished matches, in an order that does not depend on when they ended."""
+        return [self._tallies[agents] for agents in sorted(self._tallies)]
+
+    @property
+    def finished(self) -> int:
+        return len(self._tallies)
+
+    @property
+    def share_done(self) -> float:
+        """Of the work that this run has to do."""
+        return self._queue.share_done
+
+    def standings(self) -> list[Standing]:
+        # Imported this late so that NumPy is not in the workers, which are forked before.
+        from battlepy.tournament.standings import rank
+
+        return rank(self.lineup.entrants, self.tallies)
+
+    def admit(self, workers: Workers) -> None:
+        """Loads each entry once, so that one which cannot is in no match."""
+        sources, gauntlet = self._entries.sources, self._entries.gauntlet
+        disqualified, entrants = dict(self._entries.disqualified), []
+        work = partial(try_loading, self.settings)
+        for entry in workers.run(Job(work, (source,)) for source in sources.values()):
+            self.confinement_gap = self.confinement_gap or entry.confinement_gap
+            if entry.problem:
+                disqualified[entry.agent] = entry.problem
+            else:
+                entrants.append(Entrant(entry.agent, entry.name, fingerprint(sources[entry.agent])))
+        if gauntlet in disqualified:
+            raise LoadError(disqualified[gauntlet])
+        self.lineup = Lineup(tuple(sorted(entrants)), dict(sorted(disqualified.items())), gauntlet)
+        if self._store and (pairings := self.lineup.pairings()):
+            saved = self._store.finished_matches()
+            tallies = [saved[key].tally for key in map(key_of, pairings) if key in saved]
+            self._tallies = {tally.agents: tally for tally in tallies}
+            self._store.add_lineup(self.lineup)
+        self.is_admitted = True
+
+    def play(self, workers: Workers, watch: Watcher | None = None) -> Iterator[Tally]:
+        """Yields each match once it is saved. Only this process's own workers can be watched."""
+        missing = {
+            (first.agent, second.agent): (first, second)
+            for first, second in self.lineup.pairings()
+            if (first.agent, second.agent) not in self._tallies
+        }
+        queue = self._queue = MatchQueue(missing.values())
+        work = partial(play_whole_match, self.settings, self._store is not None, watch)
+        sources = self._entries.sources
+        jobs = (Job(work, (sources[one.agent], sources[two.agent])) for one, two in queue)
+        for played in workers.run(jobs):
+            tally = played.tally
+            if self._store:
+                self._store.add_games(missing[tally.agents], played.games, tally=tally)
+            self._tallies[tally.agents] = tally
+            queue.learn(played)
+            yield tally

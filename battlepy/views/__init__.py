@@ -1,1 +1,0 @@
-"""Showing results and games to people."""

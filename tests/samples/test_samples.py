@@ -1,0 +1,71 @@
+"""The ladder of samples: each shoots as its idea promises, under any rules."""
+
+from itertools import pairwise
+
+import pytest
+
+from battlepy import Rules, play_match
+from battlepy.authoring.score import score_agents
+from battlepy.testing import next_shot
+
+LADDER = ["rando_shotdrissian", "follower", "depth_first", "hunt_target", "density"]
+BOARDS = {
+    "one cell": (1, 1, [1]),
+    "one column": (1, 12, [4, 2, 1]),
+    "crowded": (5, 5, [5, 4, 3, 3, 2]),
+    "35 ships": (26, 14, [1, 1, 1, 2, 3] * 7),
+}
+
+
+def fleet_of(sizes):
+    return tuple((f"Ship {number}", size) for number, size in enumerate(sizes))
+
+
+def mean_shots(games, **rules):
+    specs = [f"samples.{name}" for name in LADDER]
+    scoring = score_agents(*specs, games=games, seed=1, rules=Rules(**rules), trust=True)
+    assert [score.sunk for score in scoring.scores] == [games] * len(LADDER)
+    return {name: score.mean for name, score in zip(LADDER, scoring.scores, strict=True)}
+
+
+def test_each_rung_needs_fewer_shots_than_the_one_below():
+    means = mean_shots(400)
+    assert all(lower.low > higher.high for lower, higher in pairwise(means.values()))
+    assert means["depth_first"].low < 60
+    assert means["hunt_target"].low < 52
+    assert means["density"].low < 44.8
+
+
+def test_ladder_keeps_its_order_with_hidden_names():
+    means = mean_shots(200, hide_ship_names=True)
+    assert all(lower.value > higher.value for lower, higher in pairwise(means.values()))
+
+
+@pytest.mark.parametrize("hidden", [False, True], ids=["named", "hidden"])
+@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("sample", LADDER)
+def test_sample_fires_only_new_shots_on_any_board(sample, board, hidden):
+    width, height, sizes = BOARDS[board]
+    rules = Rules(width, height, fleet_of(sizes), clock=60, hide_ship_names=hidden)
+    spec = f"samples.{sample}"
+    for record in play_match(spec, "samples.random_player", 2, seed=1, rules=rules, trust=True):
+        shots = record.shots_by(0)
+        assert not record.faults
+        assert len(set(shots) & set(rules.cells)) == len(shots)
+
+
+@pytest.mark.parametrize("sample", LADDER[1:])
+def test_sample_fires_next_to_a_hit(sample):
+    shot = next_shot(f"samples.{sample}", hits=[(4, 4)])
+    assert shot in {(3, 4), (5, 4), (4, 3), (4, 5)}
+
+
+@pytest.mark.parametrize("sample", LADDER[2:])
+def test_sample_turns_round_at_the_end_of_a_line(sample):
+    shot = next_shot(f"samples.{sample}", hits={"Destroyer": [(4, 4), (5, 4)]}, misses=[(6, 4)])
+    assert shot == (3, 4)
+
+
+def test_density_opens_in_the_middle_and_breaks_ties_at_random():
+    openings = {next_shot("samples.density", seed=seed) for seed in range(20)}
+    assert openings == {(4, 4), (4, 5), (5, 4), (5, 5)}

@@ -1,0 +1,138 @@
+"""No agent can hang or end a match."""
+
+import os
+import sys
+
+import pytest
+
+from battlepy import LoadError, Rules, play_game, play_match
+from battlepy.game.record import Ending
+from battlepy.sandbox import launch, spawned
+from tests.support import ROOT
+
+MISBEHAVING = ROOT / "tests" / "misbehaving"
+BRISK = Rules(clock=0.3)
+EVEN_IN_PROCESS = {
+    "loop": ("clock", "GameClockViolationException in loop.py, line"),
+    "sleeper": ("clock", "GameClockViolationException in sleeper.py, line 8"),
+    "quitter": ("exception", "SystemExit in quitter.py, line 8"),
+    "interrupter": ("exception", "KeyboardInterrupt"),
+    "recursion": ("exception", "RecursionError"),
+    "smuggler": ("forbidden_module", "line 9: agents may not import inspect"),
+    "unprintable": ("exception", "cannot be put into words"),
+}
+IN_THE_SANDBOX = EVEN_IN_PROCESS | {
+    "stubborn_loop": ("clock", "GameClockViolationException in stubborn_loop.py, line"),
+    "endless_c_call": ("clock", "GameClockViolationException in endless_c_call.py, line 6"),
+    "hard_exit": ("crash", "exit code 3"),
+    "segfault": ("crash", "segfault.py, line 8: its process died of a segmentation fault"),
+    "asker": ("exception", "no keyboard"),
+    "memory_hog": ("crash", "memory limit of 1024 MiB"),
+    "garbage": ("crash", "no move on the engine's channel"),
+    "flood": ("crash", "no move on the engine's channel"),
+    "half_note": ("crash", "no move on the engine's channel"),
+    "channel_closer": ("crash", "its process"),
+    "map_hog": ("crash", "scratch folder passed 64 MiB"),
+    "disk_hog": ("crash", "scratch folder passed 64 MiB"),
+}
+
+
+def loses_that_game_and_plays_the_next(name, reason, words, **options):
+    agent = str(MISBEHAVING / f"{name}.py")
+    lost, played = play_match(agent, "samples.random_player", 2, rules=BRISK, **options)
+    assert (lost.winner, lost.forfeit.reason) == (1, reason)
+    assert words in lost.forfeit.message
+    assert (played.ending, played.faults) == (Ending.SUNK, ())
+
+
+def test_every_fixture_is_tried():
+    assert {file.stem for file in MISBEHAVING.glob("[!_]*.py")} == set(IN_THE_SANDBOX)
+
+
+@pytest.mark.parametrize("name", IN_THE_SANDBOX)
+def test_sandboxed_agent_loses_that_game_and_plays_the_next(name):
+    loses_that_game_and_plays_the_next(name, *IN_THE_SANDBOX[name])
+
+
+@pytest.mark.parametrize("name", EVEN_IN_PROCESS)
+def test_trusted_agent_loses_that_game_and_plays_the_next(name):
+    loses_that_game_and_plays_the_next(name, *EVEN_IN_PROCESS[name], trust=True)
+
+
+@pytest.mark.parametrize("name", ["loop", "endless_c_call", "hard_exit", "quitter"])
+def test_processes_of_macos_and_windows_keep_the_hard_clock(name, monkeypatch):
+    monkeypatch.setattr(launch, "_Process", spawned.SpawnedProcess)
+    loses_that_game_and_plays_the_next(name, IN_THE_SANDBOX[name][0], "")
+
+
+def test_ten_stalls_in_a_row_forfeit_the_rest_unplayed(folder):
+    folder.agent("bot.py", "def fireShot(self): os._exit(1)", top="import os")
+    games = list(play_match("bot", "samples.follower", 500))
+    assert {(game.winner, game.forfeit.reason) for game in games} == {(1, "crash")}
+    assert ["not played" in game.forfeit.message for game in games] == [False] * 10 + [True] * 490
+
+
+def test_stalls_that_are_not_in_a_row_forfeit_no_more():
+    games = play_match(str(MISBEHAVING / "hard_exit.py"), "samples.random_player", 26)
+    assert [bool(game.forfeit) for game in games] == [True, False] * 13
+
+
+@pytest.mark.parametrize("trust", [False, True])
+def test_clock_adds_up_all_hooks_of_a_game_and_time_left_shows_it(folder, capsys, trust):
+    methods = """
+        def shotMissed(self, shot):
+            time.sleep(0.1)
+            print(self.timeLeft)
+    """
+    folder.agent("bot.py", methods, top="import time")
+    game = play_game("bot", "samples.random_player", rules=BRISK, trust=trust)
+    assert game.forfeit.reason == "clock"
+    assert 0 <= float(capsys.readouterr().err.split()[1]) <= 0.21
+
+
+def test_loading_is_off_the_clock(folder):
+    folder.agent("bot.py", "def initPlayer(self): time.sleep(0.5)", top="import time")
+    assert not play_game("bot", "samples.follower", rules=BRISK).faults
+
+
+def test_agent_that_never_finishes_loading_is_refused(folder):
+    folder.write("bot.py", "import time; time.sleep(3600)")
+    with pytest.raises(LoadError, match=r"bot.py, line 1: it used more than its 10 s"):
+        play_game("bot", "samples.follower")
+
+
+def test_cpu_burnt_between_turns_is_charged(folder):
+    methods = """
+        def newGame(self):
+            super().newGame()
+            burn()
+            signal.signal(signal.SIGALRM, burn)
+            signal.setitimer(signal.ITIMER_REAL, 0.02)
+    """
+    top = """
+        import signal, time
+        def burn(*_):
+            end = time.process_time() + 0.3
+            while time.process_time() < end: pass
+    """
+    folder.agent("burner.py", methods, top)
+    folder.agent("slow.py", "def newGame(self): super().newGame(); time.sleep(0.35)", "import time")
+    game = play_game("burner", "slow", rules=Rules(clock=0.5))
+    assert (game.winner, game.forfeit.reason) == (1, "clock")
+
+
+@pytest.mark.parametrize("trust", [False, True])
+def test_agent_that_needs_half_its_clock_never_loses_on_an_overloaded_core(folder, trust):
+    methods = """
+        def shotMissed(self, shot):
+            end = time.thread_time() + 0.1 / 83
+            while time.thread_time() < end: pass
+    """
+    folder.agent("bot.py", methods, top="import time")
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(allowed)})
+    folder.callback(os.sched_setaffinity, 0, allowed)
+    for _ in range(4):
+        folder.start("-c", "while True: pass", command=[sys.executable])
+    games = list(play_match("bot", "bot", 2, rules=Rules(clock=0.2), trust=trust))
+    assert [game.faults for game in games] == [(), ()]

@@ -1,0 +1,72 @@
+"""What an agent's process sends back is parsed strictly."""
+
+import io
+import json
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from battlepy import Grid, Rules
+from battlepy.game.grid import Result
+from battlepy.game.record import Fault, Reason
+from battlepy.game.seat import hit_results
+from battlepy.seats import wire
+from tests.strategies import coordinates, grids
+
+json_values = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text() | st.sampled_from(list(Reason)),
+    lambda values: st.lists(values, max_size=5),
+)
+notes = json_values.map(lambda value: wire.NOTE + wire.sized(json.dumps(value).encode()))
+scraps = st.builds(bytes.__add__, st.sampled_from([b"", b"x", b"f", b"k", b"j"]), st.binary())
+
+
+def read(data, rules=None):
+    stream = io.BytesIO(data)
+    return wire.wire_for(rules or Rules()).read_reply(stream.read(wire.READ_SIZE), stream.read)
+
+
+@settings(max_examples=500)
+@given(notes | scraps | st.binary(min_size=10, max_size=10).map(wire.FLEET.__add__))
+def test_any_bytes_are_a_well_formed_reply_or_garbled(data):
+    with suppress(wire.GarbledError):
+        match read(data):
+            case Grid() as grid:
+                assert len(grid.occupants()) == 17
+            case wire.Ready(name, hints):
+                assert len("".join([name, *hints]).encode()) < 10_000
+            case wire.Failed(fault):
+                assert fault.reason in Reason
+            case reply:
+                assert reply is None or list(map(type, reply)) == [int, int]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        wire.FLEET + bytes(10),
+        wire.NOTE + b"\xff\xff\xff\xff",
+        wire.NOTE + wire.sized(b"[" * 90_000),
+        wire.NOTE + wire.sized(b"9" * 90_000),
+        wire.write_shot((1, 1)) * 2,
+    ],
+    ids=["overlapping fleet", "endless note", "deep note", "huge number", "two shots"],
+)
+def test_forgery_is_garbled(data):
+    with pytest.raises(wire.GarbledError):
+        read(data)
+
+
+@given(grids(), coordinates, coordinates, st.text(max_size=300))
+def test_honest_replies_arrive_whole(grid, x, y, text):
+    failed = wire.Failed(Fault(Reason.CLOCK, text, text), True)
+    assert read(wire.wire_for(grid.rules).write_fleet(grid), grid.rules) == grid
+    assert read(wire.write_shot((x, y))) == (x, y)
+    assert read(wire.write_note(failed)) == failed
+
+
+def test_hidden_ship_is_not_given_away_by_the_bytes():
+    rules = Rules(hide_ship_names=True)
+    assert len({wire.Wire(rules).turn_bytes[hit] for hit in hit_results(rules, Result.HIT)}) == 1
