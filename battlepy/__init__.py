@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from battlepy.entries.source import LoadError as LoadError
+    from battlepy.common.errors import LoadError as LoadError
     from battlepy.game.grid import Grid as Grid
     from battlepy.game.record import GameRecord as GameRecord
     from battlepy.game.rules import Rules as Rules
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "GameRecord": "game.record",
     "Grid": "game.grid",
-    "LoadError": "entries.source",
+    "LoadError": "common.errors",
     "Player": "player",
     "Rules": "game.rules",
     "play_game": "match.api",

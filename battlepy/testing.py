@@ -12,16 +12,17 @@ from types import TracebackType
 
 from battlepy.authoring.check.advice import wasted_shots
 from battlepy.authoring.position import Hits, as_cell, told_shots
-from battlepy.common.errors import UsageError
-from battlepy.entries.source import LoadError, RemoteSource
+from battlepy.common.errors import LoadError, UsageError
+from battlepy.entries.source import RemoteSource
 from battlepy.game.grid import WATER, Grid
 from battlepy.game.placements import Cell
 from battlepy.game.referee import Referee
 from battlepy.game.rules import DEFAULT_RULES, Rules
-from battlepy.game.seat import FaultError, ShotResult
+from battlepy.game.seat import FaultError
+from battlepy.game.target import ShotResult
 from battlepy.loading.faults import is_engine_file
 from battlepy.match.api import Agent, source_of
-from battlepy.match.match import derive_seed
+from battlepy.match.seeds import derive_seed
 from battlepy.seats.local import LocalSeat
 from battlepy.seats.options import AgentOptions
 from battlepy.seats.scripted import FleetRevealingSeat, ScriptedSeat, sparing_shots

@@ -25,7 +25,7 @@ def test_readmes_agent_plays(folder):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_option_is_in_the_manual(name):
-    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    manual = set(re.findall(r"(?<![\w-])-[\w-]+", "\n".join(p.read_text("utf-8") for p in PAGES)))
     options = main.get_command(click.Context(main), name).params
     spellings = [option.opts for option in options if isinstance(option, click.Option)]
     assert [opts for opts in spellings if not any(opt in manual for opt in opts)] == []

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from battlepy.common.errors import UsageError
-from battlepy.game.grid import Result
 from battlepy.game.placements import Cell
 from battlepy.game.rules import Rules
-from battlepy.game.seat import MISSED, FaultError, ShotResult, hit_results
+from battlepy.game.seat import FaultError
+from battlepy.game.target import MISSED, ShotResult, hit_results
 from battlepy.seats.shots import as_shot
 
 __tracebackhide__ = True  # pytest shows the test's own line instead
@@ -33,9 +33,10 @@ def told_shots(hits: Hits, misses: Iterable[Cell], rules: Rules) -> dict[Cell, S
     for ship in sorted(ships, key=lambda ship: len(ships[ship]) < rules.sizes[ship]):
         cells = ships[ship]
         _require_placement(ship, cells, set(fired), rules)
-        told |= dict.fromkeys(cells, hit_results(rules, Result.HIT)[ship])
+        hit, sunk = hit_results(rules)[ship]
+        told |= dict.fromkeys(cells, hit)
         if len(cells) == rules.sizes[ship]:
-            told[cells[-1]] = hit_results(rules, Result.SUNK)[ship]
+            told[cells[-1]] = sunk
     return told
 
 

@@ -14,8 +14,9 @@ from battlepy.game.grid import Grid
 from battlepy.game.record import Ending, GameRecord
 from battlepy.game.referee import Referee
 from battlepy.game.rules import DEFAULT_RULES, Rules
-from battlepy.match.match import check_games, derive_seed, play_games, seed_or_new
-from battlepy.match.opening import open_seat, pin_to_core
+from battlepy.match.match import check_games, play_games
+from battlepy.match.opening import open_agent, pin_to_core
+from battlepy.match.seeds import derive_seed, seed_or_new
 from battlepy.match.tally import SideTally, Tally
 from battlepy.seats.options import AgentOptions
 from battlepy.seats.output import CapturedOutput
@@ -126,10 +127,8 @@ class Scoring:
                 yield
 
     def _open(self, stack: ExitStack, source: Source, score: Score) -> Iterator[GameRecord]:
-        stack.callback(score.output.finish_line, AGENT)
         seed = derive_seed(self.seed, "score agent", source.spec)
-        write = partial(score.output.write, AGENT)
-        seat = stack.enter_context(open_seat(source, self.options, seed, write))
+        seat = stack.enter_context(open_agent(source, self.options, seed, score.output))
         score.side.name, score.side.hints = seat.name, seat.hints
         shooter = FleetRevealingSeat(seat)
         target = ScriptedSeat("target", lambda: (self._fleet, sparing_shots(shooter)))

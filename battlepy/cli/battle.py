@@ -1,6 +1,6 @@
 """`battlepy battle`."""
 
-from contextlib import closing
+from dataclasses import replace
 
 import click
 
@@ -16,14 +16,14 @@ from battlepy.cli.command import (
 from battlepy.cli.running import Outputs, run_options
 from battlepy.common.errors import UsageError
 from battlepy.entries.locate import locate
-from battlepy.match.match import seed_or_new
+from battlepy.match.labels import side_labels
+from battlepy.match.seeds import seed_or_new
 from battlepy.match.settings import Settings
 from battlepy.report.results_json import match_json
 from battlepy.seats.options import AgentOptions
 from battlepy.stats.sequential import DEFAULT_MARGIN
 from battlepy.terminal.battle_result import battle_lines
-from battlepy.terminal.progress import Progress
-from battlepy.terminal.wording import side_labels
+from battlepy.terminal.progress import follow
 from battlepy.tournament.battle import Battle
 
 GAMES, MOST_GAMES_TO_DECIDE = 1000, 10_000
@@ -74,7 +74,9 @@ def battle(
     outputs.refuse_clash(sources)
     warn_if_unconfined(sources, agent_options)
     with outputs.store(settings, seed_given=seed is not None) as store:
-        run = Battle(sources, store.settings if store else settings, store)
+        run = Battle(
+            sources, replace(settings, seed=store.settings.seed) if store else settings, store
+        )
         play_then_show(
             lambda: _follow(run, outputs),
             lambda: _show(run, outputs.as_json),
@@ -84,28 +86,17 @@ def battle(
 
 
 def _follow(run: Battle, outputs: Outputs) -> None:
-    was_played = False
-    progress = Progress(wanted=not (outputs.vis or run.settings.options.debug))
-
     def label(side: int) -> str:
         return side_labels(run.tally)[side] if run.tally else run.specs[side]
 
     def state() -> tuple[float, str]:
-        score = f"{label(0)} {tally.sides[0].wins:,} : {tally.sides[1].wins:,} {label(1)}"
-        return tally.games / run.settings.games, score
+        assert run.tally
+        first, second = (side.wins for side in run.tally.sides)
+        return run.tally.games / run.settings.games, f"{label(0)} {first:,} : {second:,} {label(1)}"
 
-    try:
-        with outputs.watcher(run.settings) as watch, closing(run.play()) as games:
-            for tally, record in games:
-                was_played = True
-                progress.write(run.output.take(label))
-                progress.show(state)
-                if watch:
-                    watch(tally, record)
-    finally:
-        progress.write(run.output.take(label))
-        progress.close()
-    if not was_played:
+    with outputs.watcher(run.settings) as watch:
+        follow(run.play(watch), state, lambda: run.output.take(label), bar=watch is None)
+    if run.was_saved:
         notify(f"{outputs.save} holds this match already, so it was not played again.")
 
 

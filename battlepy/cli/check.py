@@ -1,9 +1,11 @@
 """`battlepy check`."""
 
-from contextlib import closing
+import shlex
+from functools import partial
 
 import click
 
+from battlepy.authoring.check.findings import Finding
 from battlepy.authoring.check.opponents import OPPONENTS
 from battlepy.authoring.check.run import GAMES, Check
 from battlepy.cli import options
@@ -15,12 +17,14 @@ from battlepy.cli.command import (
     print_lines,
     warn_if_unconfined,
 )
+from battlepy.cli.flags import unusual_flags
+from battlepy.common.text import counted
 from battlepy.entries.locate import locate
-from battlepy.match.match import seed_or_new
+from battlepy.match.seeds import seed_or_new
+from battlepy.report.check_json import check_json
 from battlepy.seats.options import AgentOptions
-from battlepy.terminal.check_result import check_json, check_lines
-from battlepy.terminal.progress import Progress
-from battlepy.terminal.wording import counted
+from battlepy.terminal.check_result import check_lines
+from battlepy.terminal.progress import follow
 
 
 @click.command(cls=Command)
@@ -62,29 +66,25 @@ def check(
 
 
 def _follow(run: Check) -> None:
-    progress = Progress(wanted=not run.options.debug)
-
-    def label(side: int) -> str:
-        return run.name
-
     def state() -> tuple[float, str]:
         return (
             run.share_done,
             f"{counted(run.games, 'game')}, {counted(len(run.findings), 'fault')}",
         )
 
-    try:
-        with closing(run.play()) as games:
-            for _ in games:
-                progress.write(run.output.take(label))
-                progress.show(state)
-    finally:
-        progress.write(run.output.take(label))
-        progress.close()
+    follow(
+        run.play(), state, lambda: run.output.take(lambda _: run.name), bar=not run.options.debug
+    )
+
+
+def repeating_command(run: Check, finding: Finding) -> str:
+    words = ["battlepy", "check", run.source.spec, "--opponent", finding.opponent.name]
+    words += ["--seed", str(run.seed), "--games", str(finding.game), *unusual_flags(run.options)]
+    return shlex.join(words)
 
 
 def _show(run: Check, as_json: bool) -> None:
     if run.games and as_json:
-        print_json(check_json(run))
+        print_json(check_json(run, partial(repeating_command, run)))
     elif run.games:
-        print_lines(check_lines(run))
+        print_lines(check_lines(run, partial(repeating_command, run)))

@@ -10,9 +10,9 @@ from typing import Any
 
 import click
 
-from battlepy.common.errors import BattlePyError, UsageError
+from battlepy.common.errors import BattlePyError, LoadError, UsageError
 from battlepy.common.text import plain, plain_lines
-from battlepy.entries.source import LoadError, Source
+from battlepy.entries.source import Source
 from battlepy.match.opening import confinement_gap
 from battlepy.seats.options import AgentOptions
 

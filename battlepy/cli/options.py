@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from battlepy.cli.flags import AGENT_FLAGS, RULE_SWITCHES, flag_of
 from battlepy.entries.files import is_results
 from battlepy.game.rules import (
     DEFAULT_RULES,
@@ -105,23 +106,21 @@ rule_options = together(
     click.option(
         "--fleet", default=format_fleet(DEFAULT_RULES.fleet), metavar="NAME:SIZE,...", help="Ships."
     ),
-    click.option("--hide-ship-names", is_flag=True, help="Do not say which ship was hit."),
+    *(click.option(flag_of(name), is_flag=True, help=text) for name, text in RULE_SWITCHES.items()),
 )
 
 
 def with_agent_options(function: Function) -> Function:
-    """Put this last. It turns whichever of the options above a command has into one `agent_options`."""
+    """Put this last. It turns a command's share of the options above into `agent_options`."""
 
     @wraps(function)
     def command(**options: Any) -> None:
         rules = Rules(
             *parse_board(options.pop("board", DEFAULT_RULES.board)),
             parse_fleet(options.pop("fleet", format_fleet(DEFAULT_RULES.fleet))),
-            **_taken(options, "clock", "hide_ship_names"),
+            **_taken(options, "clock", *RULE_SWITCHES),
         )
-        agent_options = AgentOptions(
-            rules, **_taken(options, "trust", "debug", "memory", "remote_clock")
-        )
+        agent_options = AgentOptions(rules, **_taken(options, *AGENT_FLAGS))
         function(agent_options=agent_options, **options)
 
     return command

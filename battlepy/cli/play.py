@@ -8,7 +8,7 @@ from battlepy.cli.play_ending import seed_shown_at_the_end
 from battlepy.common.errors import UsageError
 from battlepy.entries.bundled import LADDER
 from battlepy.entries.locate import locate
-from battlepy.match.match import seed_or_new
+from battlepy.match.seeds import seed_or_new
 from battlepy.play.duel import DEFAULT_OPPONENT, LEVELS, Opponents, bundled_source
 from battlepy.seats.options import AgentOptions
 

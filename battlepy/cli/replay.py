@@ -10,16 +10,16 @@ from rich.console import Console
 
 from battlepy.cli.command import Command, notify, print_lines
 from battlepy.common.errors import UsageError
-from battlepy.common.text import plain
+from battlepy.common.text import counted, plain
 from battlepy.game.record import GameRecord
+from battlepy.match.labels import label_apart
 from battlepy.store.outcomes import outcomes, saved_game
 from battlepy.store.reading import ResultsFile, SavedMatch, open_results
 from battlepy.terminal.keyboard import Keyboard
 from battlepy.terminal.replay import Place, Stepper, print_game
-from battlepy.terminal.replay_lists import game_lines, label_apart, match_lines
+from battlepy.terminal.replay_lists import game_lines, match_lines
 from battlepy.terminal.replay_search import Chosen, defeats
 from battlepy.terminal.screen import can_animate
-from battlepy.terminal.wording import counted
 
 
 @click.command(cls=Command)
@@ -50,7 +50,7 @@ def replay(
         rules = results.settings.options.rules
         if not (saved := results.matches()):
             raise UsageError(f"{file} holds no match yet. Run the command that made it again.")
-        label_apart(saved)
+        label_apart(match.tally for match in saved)
         if all(choice is None for choice in (match, game, lost, forfeited)):
             print_lines(_match_list(results, saved))
             return

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import wraps
 from itertools import product
 from typing import TYPE_CHECKING, Any
@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from battlepy.cli import options
-from battlepy.common.errors import UsageError
-from battlepy.entries.source import LoadError, PythonSource, Source
+from battlepy.cli.flags import require_same_settings
+from battlepy.common.errors import LoadError, UsageError
+from battlepy.entries.source import PythonSource, Source
 from battlepy.game.record import GameRecord
 from battlepy.match.settings import Settings
-from battlepy.match.tally import Tally
+from battlepy.match.tally import Tally, Watcher
 
 if TYPE_CHECKING:
     from battlepy.store.writing import Store
-    from battlepy.tournament.jobs import Watcher
 
 SHOTS_A_SECOND = 30
 
@@ -46,7 +46,7 @@ class Outputs:
 
     @contextmanager
     def store(self, settings: Settings, *, seed_given: bool) -> Iterator[Store | None]:
-        """A report needs one too, if only for the length of the run."""
+        """Its seed is the one to play with. A report needs one too, for the length of the run."""
         if self.save is None and self.report is None:
             yield None
             return
@@ -56,7 +56,10 @@ class Outputs:
 
         with ExitStack() as stack:
             path = self.save or os.path.join(stack.enter_context(TemporaryDirectory()), "run.db")
-            yield stack.enter_context(open_store(path, settings, seed_given=seed_given))
+            store = stack.enter_context(open_store(path, settings))
+            wanted = settings if seed_given else replace(settings, seed=store.settings.seed)
+            require_same_settings(path, store.settings, wanted)
+            yield store
 
     def write_report(self, store: Store | None) -> None:
         if store and self.report:

@@ -1,6 +1,5 @@
 """`battlepy score`."""
 
-from contextlib import closing
 from functools import partial
 
 import click
@@ -14,12 +13,13 @@ from battlepy.cli.command import (
     print_lines,
     warn_if_unconfined,
 )
+from battlepy.common.text import counted
 from battlepy.entries.locate import locate
-from battlepy.match.match import seed_or_new
+from battlepy.match.seeds import seed_or_new
+from battlepy.report.score_json import score_json
 from battlepy.seats.options import AgentOptions
-from battlepy.terminal.progress import Progress
-from battlepy.terminal.score_result import score_json, score_labels, score_lines
-from battlepy.terminal.wording import counted
+from battlepy.terminal.progress import follow
+from battlepy.terminal.score_result import score_labels, score_lines
 
 
 @click.command(cls=Command)
@@ -51,23 +51,14 @@ def score(
 
 
 def _follow(scoring: Scoring, games: int) -> None:
-    progress = Progress()
-
     def label(number: int, side: int) -> str:
         return score_labels(scoring)[number]
 
-    def pass_on_output() -> None:
-        for number, score in enumerate(scoring.scores):
-            progress.write(score.output.take(partial(label, number)))
+    def output() -> list[str]:
+        scores = enumerate(scoring.scores)
+        return [line for n, score in scores for line in score.output.take(partial(label, n))]
 
-    try:
-        with closing(scoring.play()) as fleets:
-            for _ in fleets:
-                pass_on_output()
-                progress.show(lambda: (scoring.games / games, counted(scoring.games, "fleet")))
-    finally:
-        pass_on_output()
-        progress.close()
+    follow(scoring.play(), lambda: (scoring.games / games, counted(scoring.games, "fleet")), output)
 
 
 def _show(scoring: Scoring, as_json: bool) -> None:

@@ -8,12 +8,12 @@ import click
 from battlepy.cli import options
 from battlepy.cli.command import Command, notify, print_lines, warn_if_unconfined
 from battlepy.common.errors import UsageError
-from battlepy.common.text import plain
+from battlepy.common.text import counted, plain
 from battlepy.entries.locate import locate
 from battlepy.entries.source import RemoteSource
-from battlepy.match.match import seed_or_new
+from battlepy.match.seeds import seed_or_new
 from battlepy.seats.options import AgentOptions
-from battlepy.terminal.wording import counted, hint_lines
+from battlepy.terminal.wording import hint_lines
 
 
 @click.command(cls=Command)

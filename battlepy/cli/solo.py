@@ -7,7 +7,7 @@ import click
 from battlepy.cli import options
 from battlepy.cli.command import Command
 from battlepy.cli.play_ending import seed_shown_at_the_end
-from battlepy.match.match import derive_seed, seed_or_new
+from battlepy.match.seeds import derive_seed, seed_or_new
 from battlepy.play.solo import DEFAULT_MISSES, MAX_MISSES
 
 

@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 import click
@@ -20,14 +20,14 @@ from battlepy.cli.command import (
 )
 from battlepy.cli.running import Outputs, run_options
 from battlepy.common.errors import BattlePyError, UsageError
+from battlepy.common.text import counted
 from battlepy.entries.bundled import SAMPLE_SPECS
 from battlepy.entries.gather import Entries, gather
-from battlepy.match.match import seed_or_new
+from battlepy.match.seeds import seed_or_new
 from battlepy.match.settings import Settings
 from battlepy.report.results_json import tournament_json
 from battlepy.seats.options import TOURNAMENT_OUTPUT_LIMIT, AgentOptions
-from battlepy.terminal.progress import Progress
-from battlepy.terminal.wording import counted
+from battlepy.terminal.progress import follow
 from battlepy.tournament.tournament import Tournament
 from battlepy.tournament.workers import Workers, local_workers
 
@@ -87,7 +87,9 @@ def tournament(
     )
     settings = Settings("tournament", agent_options, games, seed_or_new(seed))
     with outputs.store(settings, seed_given=seed is not None) as store:
-        run = Tournament(entries, store.settings if store else settings, store)
+        run = Tournament(
+            entries, replace(settings, seed=store.settings.seed) if store else settings, store
+        )
 
         def play() -> None:
             with _workers(entries, 1 if in_view else jobs, cluster) as workers:
@@ -145,17 +147,12 @@ def _follow(run: Tournament, workers: Workers, outputs: Outputs) -> None:
         raise BattlePyError("fewer than two entries could be loaded, so no match was played.")
     if run.finished:
         notify(f"Already saved: {run.finished:,} of {counted(planned, 'match', 'matches')}.")
-    with (
-        outputs.watcher(run.settings) as watch,
-        closing(Progress(wanted=watch is None, delay=0)) as progress,
-    ):
 
-        def state() -> tuple[float, str]:
-            return run.share_done, f"{run.finished:,} of {planned:,} matches"
+    def state() -> tuple[float, str]:
+        return run.share_done, f"{run.finished:,} of {planned:,} matches"
 
-        progress.show(state)
-        for _ in run.play(workers, watch):
-            progress.show(state)
+    with outputs.watcher(run.settings) as watch:
+        follow(run.play(workers, watch), state, bar=watch is None, delay=0)
 
 
 def _show(run: Tournament, as_json: bool) -> None:

@@ -1,5 +1,8 @@
 """The base of every error that is the user's to mend."""
 
+type Frame = tuple[str, int, str]
+"""File, line and function."""
+
 
 class BattlePyError(Exception):
     """Its message names the cause and the next step, so commands show it with no traceback."""
@@ -7,3 +10,11 @@ class BattlePyError(Exception):
 
 class UsageError(BattlePyError, ValueError):
     """What was asked for cannot be done as it stands."""
+
+
+class LoadError(BattlePyError):
+    """An agent cannot play. The message may hold the agent's own, untrusted, text."""
+
+    def __init__(self, message: str, traceback: str = "") -> None:
+        super().__init__(message)
+        self.traceback = traceback

@@ -2,7 +2,8 @@
 
 import os
 
-PACKAGE_FOLDER = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
+from battlepy.common.paths import PACKAGE_FOLDER
+
 # A wheel holds the samples inside the package, and a clone holds them beside it.
 _INSIDE = os.path.join(PACKAGE_FOLDER, "samples")
 SAMPLES_FOLDER = (

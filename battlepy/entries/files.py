@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate, islice, product
 
+from battlepy.common.errors import LoadError
+from battlepy.common.paths import is_within, shown
 from battlepy.entries.bundled import SAMPLES_FOLDER, is_bundled
-from battlepy.entries.finder import Finder, absolute_name, is_within
-from battlepy.entries.scan import scan, shown
-from battlepy.entries.source import LoadError, PythonSource, Source
+from battlepy.entries.finder import Finder, absolute_name
+from battlepy.entries.scan import scan
+from battlepy.entries.source import PythonSource, Source
 
 MAX_FILES = 10_000
 MAX_BYTES = 2**30

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from importlib.machinery import PathFinder
 from typing import NamedTuple
 
-from battlepy.entries.bundled import PACKAGE_FOLDER, SAMPLES_FOLDER, is_bundled
+from battlepy.common.paths import PACKAGE_FOLDER, is_within, package_folders
+from battlepy.entries.bundled import SAMPLES_FOLDER, is_bundled
 
 ALWAYS_OURS = frozenset({"battlepy", "battlePy", "random", *sys.builtin_module_names})
 
@@ -22,15 +23,10 @@ class Found(NamedTuple):
     """Where its submodules are, if it is a package."""
 
 
-def is_within(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
-
-
 def _is_installed(name: str) -> bool:
     if name in sys.stdlib_module_names:
         return True
-    sites = [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
-    return PathFinder.find_spec(name, sites) is not None
+    return PathFinder.find_spec(name, package_folders()) is not None
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+from battlepy.common.errors import LoadError
+from battlepy.common.paths import is_within
 from battlepy.entries.files import is_clutter, is_package_file
-from battlepy.entries.finder import Finder, is_within
+from battlepy.entries.finder import Finder
 from battlepy.entries.locate import agent_files, from_file, from_folder, locate, python_files
 from battlepy.entries.scan import scan
-from battlepy.entries.source import LoadError, PythonSource, RemoteSource
+from battlepy.entries.source import PythonSource, RemoteSource
 
 _PACKED_ENDINGS = (".zip", ".7z", ".rar", ".tar", ".tar.gz", ".tgz", ".ipynb", ".py.txt")
 

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from battlepy.common.errors import LoadError
+from battlepy.common.paths import is_within, shown
 from battlepy.entries.bundled import SAMPLE_SPECS, SAMPLES_FOLDER, is_bundled
 from battlepy.entries.files import MAX_FILES, files_below, is_package_file, list_files
-from battlepy.entries.finder import Finder, is_within
-from battlepy.entries.scan import scan, shown
-from battlepy.entries.source import LoadError, PythonSource, RemoteSource, is_url
+from battlepy.entries.finder import Finder
+from battlepy.entries.scan import scan
+from battlepy.entries.source import PythonSource, RemoteSource, is_url
 
 
 def locate(spec: str) -> PythonSource | RemoteSource:

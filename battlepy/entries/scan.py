@@ -1,11 +1,12 @@
 """What can be told of a source file without running it."""
 
 import ast
-import os
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
+
+from battlepy.common.paths import shown
 
 MAX_SOURCE_BYTES = 16 * 2**20
 _IMPORT_CALLS = ("import_module", "__import__")
@@ -23,11 +24,6 @@ class Scan(NamedTuple):
     defines_agent: bool = False
     problem: str | None = None
     """Why the file cannot be read or parsed."""
-
-
-def shown(path: str) -> str:
-    """A path as messages give it: from the current folder if it is below that."""
-    return path.removeprefix(os.getcwd().rstrip(os.sep) + os.sep)
 
 
 def scan(path: str) -> Scan:

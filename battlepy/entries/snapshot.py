@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from battlepy.common.errors import BattlePyError
+from battlepy.common.paths import is_within
 from battlepy.entries.bundled import SAMPLES_FOLDER, is_bundled
 from battlepy.entries.files import fingerprint
-from battlepy.entries.finder import Finder, is_within
+from battlepy.entries.finder import Finder
 from battlepy.entries.source import PythonSource, Source
 
 type Place = tuple[str, ...]

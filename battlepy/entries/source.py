@@ -2,17 +2,18 @@
 
 import os
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
-from battlepy.common.errors import BattlePyError
-from battlepy.entries.finder import Finder, is_within
+from battlepy.common.paths import is_within
+from battlepy.entries.finder import Finder
 
 
-class LoadError(BattlePyError):
-    """An agent cannot play. The message may hold the agent's own, untrusted, text."""
+class SeatKind(Enum):
+    """How the referee reaches an agent. Each kind of source names its own."""
 
-    def __init__(self, message: str, traceback: str = "") -> None:
-        super().__init__(message)
-        self.traceback = traceback
+    TRUSTED = auto()
+    SANDBOXED = auto()
+    REMOTE = auto()
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,9 @@ class PythonSource:
     """Whether it is one of our own samples, which need no sandbox."""
     files: tuple[str, ...] = field(default=(), repr=False)
     """All that the agent consists of, as `files.py` defines it."""
+
+    def seat_kind(self, trust: bool) -> SeatKind:
+        return SeatKind.TRUSTED if trust or self.bundled else SeatKind.SANDBOXED
 
     @property
     def home(self) -> str:
@@ -50,12 +54,18 @@ class ClassSource:
     agent_class: type
     argstring: str | None = None
 
+    def seat_kind(self, trust: bool) -> SeatKind:
+        return SeatKind.TRUSTED
+
 
 @dataclass(frozen=True)
 class RemoteSource:
     """An agent behind a URL, which is its spec."""
 
     spec: str
+
+    def seat_kind(self, trust: bool) -> SeatKind:
+        return SeatKind.REMOTE
 
 
 def is_url(spec: str) -> bool:

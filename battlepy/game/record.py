@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import cycle
 from typing import NamedTuple
 
 from battlepy.game.grid import Grid, Result
 from battlepy.game.placements import Cell
+from battlepy.game.target import MISSED, ShotResult, Target
 
 SIDES = (0, 1)
 
@@ -23,12 +25,21 @@ class Reason(StrEnum):
     PROTOCOL = "protocol"
 
 
-class Fault(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Fault:
     """Something that an agent did wrong. Its texts come from the agent, so they are untrusted."""
 
     reason: Reason
     message: str
     traceback: str = ""
+    place: str = field(default="", compare=False)
+    """What failed and where, without the values that differ from game to game."""
+    hook: str = field(default="", compare=False)
+    """The hook in which it failed, if that is known."""
+
+    @classmethod
+    def of(cls, reason: Reason, place: str, detail: str = "", traceback: str = "") -> Fault:
+        return cls(reason, f"{place}: {detail}" if detail else place, traceback, place)
 
 
 class Ending(StrEnum):
@@ -47,6 +58,8 @@ class Move(NamedTuple):
     """The fleet index of the ship that was hit."""
     grid: Grid
     """The grid that was fired at, after this shot."""
+    repeated: bool
+    """Whether that side had fired at this cell before."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,22 +92,30 @@ class GameRecord:
         return self.late_faults
 
     def shots_by(self, side: int) -> tuple[Cell, ...]:
-        return self.shots[side != self.first :: 2]
+        return self.shots[turns_of(side, self.first)]
+
+    def results(self) -> Iterator[tuple[int, Cell, ShotResult]]:
+        """For each shot: who fired it, where, and what it did."""
+        targets = [Target(grid) for grid in self.fleets if grid]
+        for side, shot in zip(cycle((self.first, 1 - self.first)), self.shots):
+            yield side, shot, targets[1 - side].fire(shot)
 
     def moves(self) -> Iterator[Move]:
-        """Plays the game through again on its grids."""
-        grids = [grid for grid in self.fleets if grid is not None]
-        for turn, shot in enumerate(self.shots):
-            side = (self.first + turn) % 2
-            move = judge(side, shot, grids[1 - side])
-            grids[1 - side] = move.grid
-            yield move
+        """The same, with the grid that each shot leaves."""
+        grids = [grid for grid in self.fleets if grid]
+        fired = set()
+        for side, shot, result in self.results():
+            grid = grids[1 - side]
+            if result is not MISSED:
+                grid = grids[1 - side] = grid._replace(hits=grid.hits | {shot})
+            yield Move(side, shot, result.kind, result.ship, grid, (side, shot) in fired)
+            fired.add((side, shot))
 
 
-def judge(side: int, shot: Cell, target: Grid) -> Move:
-    """Fires at a grid by the referee's rule: a repeat, or a shot off the board, is a miss."""
-    ship = target.ship_at(shot)
-    if ship is None or shot in target.hits:
-        return Move(side, shot, Result.MISS, None, target)
-    after, result = target.shoot(shot)
-    return Move(side, shot, result, ship, after)
+def turns_of(side: int, first: int) -> slice:
+    """Which of a game's shots this side fired. For readers of many games, which make no records."""
+    return slice(side != first, None, 2)
+
+
+def count_turns(side: int, first: int, shots: int) -> int:
+    return len(range(shots)[turns_of(side, first)])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, field
 from functools import cached_property
 from itertools import islice
 from random import Random
@@ -42,13 +42,18 @@ class RulesError(UsageError):
 
 @dataclass(frozen=True)
 class Rules:
-    """What both sides play by. `clock` is each agent's seconds for one game."""
+    """What both sides play by. `clock` is each agent's seconds for one game.
+
+    A field with `help` becomes a switch of every command, and is saved and sent like the others.
+    """
 
     width: int = 10
     height: int = 10
     fleet: Fleet = DEFAULT_FLEET
     clock: float = 1.0
-    hide_ship_names: bool = False
+    hide_ship_names: bool = field(
+        default=False, metadata={"help": "Do not say which ship was hit."}
+    )
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "fleet", tuple((name, size) for name, size in self.fleet))
@@ -93,7 +98,7 @@ class Rules:
 
     def __reduce__(self) -> tuple[type[Rules], tuple[object, ...]]:
         # Leaves the cached tables behind when a match travels to a worker.
-        return Rules, (self.width, self.height, self.fleet, self.clock, self.hide_ship_names)
+        return Rules, astuple(self)
 
     @property
     def board(self) -> str:

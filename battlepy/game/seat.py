@@ -1,32 +1,11 @@
 """The seat: all that the referee knows of a player."""
 
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
-from battlepy.game.grid import Grid, Result
+from battlepy.game.grid import Grid
 from battlepy.game.placements import Cell
 from battlepy.game.record import Fault, Reason
-from battlepy.game.rules import Rules
-
-
-class ShotResult(NamedTuple):
-    """What a shot did, as told to the side that fired it."""
-
-    kind: Result
-    name: str | None = None
-    """The name of the ship that was hit, unless the rules hide it."""
-    ship: int | None = None
-    """Its fleet index. For the engine's own use: this never reaches an agent."""
-
-
-MISSED = ShotResult(Result.MISS)
-
-
-def hit_results(rules: Rules, result: Result) -> tuple[ShotResult, ...]:
-    """For each ship, the result of a shot that hits or sinks it."""
-    return tuple(
-        ShotResult(result, None if rules.hide_ship_names else name, ship)
-        for ship, (name, _) in enumerate(rules.fleet)
-    )
+from battlepy.game.target import ShotResult
 
 
 class FaultError(Exception):
@@ -39,8 +18,8 @@ class FaultError(Exception):
         """Whether the player had already been told that it won or lost."""
 
     @classmethod
-    def of(cls, reason: Reason, message: str) -> FaultError:
-        return cls(Fault(reason, message))
+    def of(cls, reason: Reason, place: str, detail: str = "") -> FaultError:
+        return cls(Fault.of(reason, place, detail))
 
 
 class Seat(Protocol):

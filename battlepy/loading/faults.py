@@ -5,15 +5,16 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from battlepy.entries.bundled import PACKAGE_FOLDER, SAMPLES_FOLDER
-from battlepy.entries.finder import is_within
+from battlepy.common.errors import Frame
+from battlepy.common.paths import PACKAGE_FOLDER, is_within
+from battlepy.common.text import clip
+from battlepy.entries.bundled import SAMPLES_FOLDER
+from battlepy.game.record import Fault, Reason
+from battlepy.loading.hooks import HOOKS
 
 MAX_MESSAGE = 600
 MAX_TRACEBACK = 4000
 MAX_FRAMES = 12
-
-type Frame = tuple[str, int, str]
-"""File, line and function."""
 
 
 @lru_cache(maxsize=256)
@@ -24,20 +25,13 @@ def is_engine_file(path: str) -> bool:
     return is_within(real, PACKAGE_FOLDER) and not is_within(real, SAMPLES_FOLDER)
 
 
-def clip(text: str, limit: int) -> str:
-    """Bounds an agent's text, and makes sure that it can be saved as UTF-8."""
-    text = text if len(text) <= limit else text[: limit - 3] + "..."
-    return text.encode(errors="replace").decode()
-
-
 class FaultFormatter:
     """Shows the agent's files from `home`, and others by name, so no text holds a local path."""
 
     def __init__(self, home: str) -> None:
         self._home = home
 
-    def describe(self, error: BaseException) -> tuple[str, str]:
-        """A one-line message that names the place, and a traceback."""
+    def fault_of(self, reason: Reason, error: BaseException) -> Fault:
         from traceback import walk_tb
 
         frames: list[Frame] = []
@@ -47,20 +41,21 @@ class FaultFormatter:
             frames += [(f.f_code.co_filename, line, f.f_code.co_name) for f, line in stack]
             if isinstance(error, SyntaxError) and error.filename and error.lineno:
                 place = error.filename, error.lineno, "<module>"
-                return self.describe_at(type(error).__name__, str(error.msg), [*frames, place])
-            return self.describe_at(type(error).__name__, str(error), frames)
+                return self.fault_at(reason, type(error).__name__, str(error.msg), [*frames, place])
+            return self.fault_at(reason, type(error).__name__, str(error), frames)
         except BaseException:
-            return self.describe_at("Exception", "it cannot be put into words", frames)
+            return self.fault_at(reason, "Exception", "it cannot be put into words", frames)
 
-    def describe_at(self, kind: str, text: str, frames: Iterable[Frame]) -> tuple[str, str]:
-        """The same from parts; frames are outermost first."""
+    def fault_at(self, reason: Reason, kind: str, text: str, frames: Iterable[Frame]) -> Fault:
+        """Frames are outermost first."""
         kept = [frame for frame in frames if not is_engine_file(frame[0])]
         last = next((f for f in reversed(kept) if self._is_own(f[0])), kept[-1] if kept else None)
-        place = f" in {self._shown(last[0])}, line {last[1]}" if last else ""
+        place = f"{kind} in {self._shown(last[0])}, line {last[1]}" if last else kind
         text = clip(self._without_paths(text[: MAX_MESSAGE * 4]), MAX_MESSAGE)
         cause = f": {text}" if text else ""
         traceback = self._format(kept) + kind + cause if kept else ""
-        return kind + place + cause, clip(traceback, MAX_TRACEBACK)
+        hook = next((function for _, _, function in kept if function in HOOKS), "")
+        return Fault(reason, place + cause, clip(traceback, MAX_TRACEBACK), place, hook)
 
     def _format(self, frames: Sequence[Frame]) -> str:
         import linecache

@@ -11,7 +11,8 @@ from battlepy.entries.locate import locate
 from battlepy.entries.source import ClassSource, Source
 from battlepy.game.record import GameRecord
 from battlepy.game.rules import DEFAULT_RULES, Rules
-from battlepy.match.match import Match, open_match, seed_or_new
+from battlepy.match.match import Match, open_match
+from battlepy.match.seeds import seed_or_new
 from battlepy.player import Player
 from battlepy.seats.options import DEFAULT_MEMORY_MIB, AgentOptions
 from battlepy.seats.output import CapturedOutput

@@ -1,17 +1,15 @@
 """A match: the unit of work. From a plain description it yields records."""
 
-import hashlib
-import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
 
-from battlepy.common.errors import UsageError
-from battlepy.entries.source import LoadError, Source
+from battlepy.common.errors import LoadError, UsageError
+from battlepy.entries.source import Source
 from battlepy.game.record import SIDES, Fault, GameRecord, Reason
 from battlepy.game.referee import Referee
-from battlepy.match.opening import AgentSeat, open_seat, pin_to_core
+from battlepy.match.opening import AgentSeat, open_agent, pin_to_core
+from battlepy.match.seeds import derive_seed
 from battlepy.match.tally import SideTally, Tally
 from battlepy.seats.options import AgentOptions
 from battlepy.seats.output import CapturedOutput
@@ -20,16 +18,6 @@ from battlepy.seats.scripted import AbsentSeat
 MAX_GAMES = 10**9
 STALLS_IN_A_ROW = 10
 _STALLS = (Reason.CLOCK, Reason.CRASH)
-
-
-def seed_or_new(seed: int | None) -> int:
-    """A new one is too large for an agent to search for."""
-    return secrets.randbits(64) if seed is None else seed
-
-
-def derive_seed(seed: int, *purpose: object) -> int:
-    """One-way, so whoever holds the result cannot work out `seed`, or any other use of it."""
-    return int.from_bytes(hashlib.sha256(ascii((seed, *purpose)).encode()).digest())
 
 
 def check_games(games: int) -> None:
@@ -71,19 +59,18 @@ def open_match(
 
         def keep_output() -> None:
             for side in SIDES:
-                output.finish_line(side)
                 tally.sides[side].output = output.text(side)
 
         def seat(side: int) -> AgentSeat:
-            source, write = match.sources[side], partial(output.write, side)
+            source = match.sources[side]
             try:
                 return stack.enter_context(
-                    open_seat(source, match.options, match.seed_of(side), write)
+                    open_agent(source, match.options, match.seed_of(side), output, side)
                 )
             except LoadError as error:
                 if must_load:
                     raise
-                fault = Fault(Reason.CRASH, f"it did not load: {error}", error.traceback)
+                fault = Fault.of(Reason.CRASH, "it did not load", str(error), error.traceback)
                 return AbsentSeat(source.spec, fault)
 
         first, second = (SideTally(source.spec, source.spec) for source in match.sources)

@@ -1,15 +1,16 @@
 """Giving an agent the seat that suits it."""
 
-from collections.abc import Iterable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from typing import Protocol
 
 from battlepy.common.errors import UsageError
-from battlepy.entries.source import PythonSource, RemoteSource, Source
+from battlepy.entries.source import ClassSource, PythonSource, RemoteSource, SeatKind, Source
 from battlepy.game.seat import Seat
 from battlepy.sandbox.cores import one_core
 from battlepy.seats.options import AgentOptions
-from battlepy.seats.output import Writer
+from battlepy.seats.output import CapturedOutput, Writer
 
 
 class AgentSeat(Seat, Protocol):
@@ -20,7 +21,7 @@ class AgentSeat(Seat, Protocol):
 
 
 def needs_sandbox(source: Source, options: AgentOptions) -> bool:
-    return isinstance(source, PythonSource) and not (source.bundled or options.trust)
+    return source.seat_kind(options.trust) is SeatKind.SANDBOXED
 
 
 def pin_to_core(sources: Iterable[Source], options: AgentOptions) -> AbstractContextManager[None]:
@@ -32,9 +33,9 @@ def confinement_gap(sources: Iterable[Source], options: AgentOptions) -> str | N
     """Why these agents will not be confined here, if they should be. It may be a refusal."""
     if not any(needs_sandbox(source, options) for source in sources):
         return None
-    from battlepy.sandbox.launch import why_unconfined
+    from battlepy.seats.sandboxed import why_not_confined
 
-    if (gap := why_unconfined()) and options.must_confine:
+    if (gap := why_not_confined()) and options.must_confine:
         raise UsageError(
             f"a folder of entries is strangers' code, and it cannot be confined here: {gap}. "
             "Use Linux 5.13 or later, or accept the risk with --unconfined."
@@ -42,22 +43,36 @@ def confinement_gap(sources: Iterable[Source], options: AgentOptions) -> str | N
     return gap
 
 
-def open_seat(
+@contextmanager
+def open_agent(
+    source: Source, options: AgentOptions, seed: int, output: CapturedOutput, side: int = 0
+) -> Iterator[AgentSeat]:
+    """Loads the agent, or raises `LoadError`. What it prints goes to its side of `output`.
+
+    Open it in the thread that will call it: its clock meters that thread.
+    """
+    try:
+        with _seat(source, options, seed, partial(output.write, side)) as seat:
+            yield seat
+    finally:
+        output.finish_line(side)
+
+
+def _seat(
     source: Source, options: AgentOptions, seed: int, write: Writer
 ) -> AbstractContextManager[AgentSeat]:
-    """Loads the agent on entry, or raises `LoadError`. What it prints goes to `write`.
-
-    Open a seat in the thread that will call it: its clock meters that thread.
-    """
     # Each kind is imported at need, so that a run pays only for the seats that it uses.
-    if isinstance(source, RemoteSource):
-        from battlepy.seats.remote import remote_seat
+    match source.seat_kind(options.trust), source:
+        case SeatKind.REMOTE, RemoteSource() as remote:
+            from battlepy.seats.remote import remote_seat
 
-        return remote_seat(source, options)
-    if isinstance(source, PythonSource) and needs_sandbox(source, options):
-        from battlepy.seats.sandboxed import sandboxed_seat
+            return remote_seat(remote, options)
+        case SeatKind.SANDBOXED, PythonSource() as files:
+            from battlepy.seats.sandboxed import sandboxed_seat
 
-        return sandboxed_seat(source, options, seed, write)
-    from battlepy.seats.trusted import trusted_seat
+            return sandboxed_seat(files, options, seed, write)
+        case SeatKind.TRUSTED, (PythonSource() | ClassSource()) as python:
+            from battlepy.seats.trusted import trusted_seat
 
-    return trusted_seat(source, options, seed, write)
+            return trusted_seat(python, options, seed, write)
+    raise TypeError(f"there is no seat for a {type(source).__name__}")

@@ -1,6 +1,7 @@
 """The running count of a match. It takes the same room after a million games as after ten."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -61,8 +62,7 @@ class SideTally:
         return counts
 
     def note(self, fault: Fault, game: int, *, late: bool = False, count: int = 1) -> None:
-        # What follows the colon often holds a value, such as a cell, that differs every time.
-        key = fault.reason, fault.message.partition(": ")[0], late
+        key = fault.reason, fault.place or fault.message, late
         if key not in self.causes and len(self.causes) >= MAX_CAUSES:
             key, fault = (fault.reason, OTHER_CAUSES, late), Fault(fault.reason, OTHER_CAUSES)
         self.causes.setdefault(key, Cause(fault, game, late)).count += count
@@ -106,6 +106,10 @@ class Tally:
                 self.sides[1 - record.winner].note(record.forfeit, self.games)
             else:
                 winner.sinkings += 1
-                winner.shots_to_win += (len(record.shots) + 1) // 2
+                winner.shots_to_win += len(record.shots_by(record.winner))
         for side, fault in record.late_faults:
             self.sides[side].note(fault, self.games, late=True)
+
+
+type Watcher = Callable[[Tally, GameRecord], None]
+"""Called after each game, with the tally that includes it."""

@@ -14,12 +14,12 @@ from battlepy.game.grid import Grid
 from battlepy.game.placements import Cell
 from battlepy.game.record import SIDES, GameRecord
 from battlepy.game.referee import Referee
-from battlepy.match.match import derive_seed
-from battlepy.match.opening import AgentSeat, open_seat
+from battlepy.match.opening import AgentSeat, open_agent
+from battlepy.match.seeds import derive_seed
 from battlepy.match.tally import SideTally, Tally
 from battlepy.play.cells import MoveError
 from battlepy.play.fleet_editor import FleetEditor
-from battlepy.play.human_seat import OPPONENT, Aim, HumanSeat
+from battlepy.play.human_seat import Aim, HumanSeat
 from battlepy.seats.options import AgentOptions
 from battlepy.seats.output import CapturedOutput
 from battlepy.seats.scripted import FleetRevealingSeat
@@ -100,12 +100,10 @@ class Opponents(ExitStack):
             for line in output.take(lambda _: source.spec):
                 self._on_output(line)
 
-        # These run once the seat has closed, when the last of its output has arrived.
+        # This runs once the seat has closed, when the last of its output has arrived.
         self.callback(flush)
-        self.callback(output.finish_line, OPPONENT)
         seed = partial(derive_seed, self._seed, source.spec)
-        write = partial(output.write, OPPONENT)
-        agent = self.enter_context(open_seat(source, self._options, seed("agent"), write))
+        agent = self.enter_context(open_agent(source, self._options, seed("agent"), output))
         flush()
         for hint in agent.hints:
             self._on_output(f"Hint for {agent.name}: {hint}")

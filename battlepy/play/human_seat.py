@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from battlepy.game.grid import Grid, Result
 from battlepy.game.placements import Cell
-from battlepy.game.record import Reason, judge
-from battlepy.game.seat import MISSED, FaultError, ShotResult
+from battlepy.game.record import Reason
+from battlepy.game.seat import FaultError
+from battlepy.game.target import ShotResult, Target
 from battlepy.play.cells import MoveError, cell_name
 
 PERSON, OPPONENT = 0, 1
@@ -30,10 +31,10 @@ class HumanSeat:
 
     def __init__(self, fleet: Grid, aim: Aim) -> None:
         self.fleet = fleet
-        """With the hits that it has taken."""
         self.shots: list[Shot] = []
         """Both sides', in order."""
         self._aim = aim
+        self._own = Target(fleet)
         self._target: Cell = (0, 0)
 
     def start(self) -> Grid:
@@ -51,13 +52,7 @@ class HumanSeat:
         if result:
             self._note(PERSON, self._target, result)
         if incoming:
-            move = judge(OPPONENT, incoming, self.fleet)
-            self.fleet = move.grid
-            if move.ship is None:
-                self._note(OPPONENT, incoming, MISSED)
-            else:
-                name, _ = self.fleet.rules.fleet[move.ship]
-                self._note(OPPONENT, incoming, ShotResult(move.result, name, move.ship))
+            self._note(OPPONENT, incoming, self._own.fire(incoming))
 
     def shots_by(self, side: int) -> list[Shot]:
         return [shot for shot in self.shots if shot.side == side]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from battlepy.common.text import plain, plain_lines
+from battlepy.common.text import counted, plain, plain_lines
 from battlepy.entries.bundled import LADDER
 from battlepy.game.grid import Result
 from battlepy.game.record import SIDES, GameRecord, Reason
@@ -10,7 +10,6 @@ from battlepy.game.rules import Rules
 from battlepy.play.cells import cell_name
 from battlepy.play.duel import LEVELS, Duel
 from battlepy.play.human_seat import OPPONENT, PERSON, HumanSeat, Shot
-from battlepy.terminal.wording import counted
 
 _FAILINGS = {
     Reason.EXCEPTION: "its code raised an error",

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from battlepy.match.settings import Lineup
+from battlepy.game.record import Fault
+from battlepy.match.lineup import Lineup
 from battlepy.match.tally import Cause, Tally
 from battlepy.stats.intervals import wilson
 
@@ -52,9 +53,13 @@ def standing_json(standing: Standing) -> Json:
     }
 
 
+def fault_json(fault: Fault) -> Json:
+    return {"reason": fault.reason, "message": fault.message, "traceback": fault.traceback}
+
+
 def cause_json(cause: Cause) -> Json:
     counts = {"count": cause.count, "first_game": cause.first_game, "late": cause.late}
-    return {**cause.fault._asdict(), **counts}
+    return {**fault_json(cause.fault), **counts}
 
 
 def _player_json(tally: Tally, side: int) -> Json:

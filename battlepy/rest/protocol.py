@@ -8,7 +8,7 @@ from battlepy.common.errors import UsageError
 from battlepy.game.grid import Grid, GridError, Result, cell_at, label_of
 from battlepy.game.placements import Cell
 from battlepy.game.rules import DEFAULT_RULES, Rules, format_fleet
-from battlepy.game.seat import MISSED, ShotResult
+from battlepy.game.target import MISSED, ShotResult
 
 type Message = dict[str, Any]
 

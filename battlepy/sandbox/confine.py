@@ -13,11 +13,10 @@ import landlockpy
 import seccompy
 from landlockpy import AccessFS, Ruleset, Scope
 
-from battlepy.entries.bundled import PACKAGE_FOLDER
-from battlepy.entries.finder import is_within
+from battlepy.common.paths import PACKAGE_FOLDER, is_within, package_folders
+from battlepy.sandbox.process import Limits
 from battlepy.sandbox.scratch import SCRATCH_BYTES
 from battlepy.sandbox.syscalls import common_filter, signal_filter
-from battlepy.seats.runner import Setup
 
 MAX_OPEN_FILES = 64
 _PR_SET_PDEATHSIG = 1
@@ -52,7 +51,7 @@ def _library_folders() -> list[str]:
     folders = {
         sysconfig.get_path("stdlib"),
         os.path.join(sys.base_prefix, "lib"),
-        *(path for path in sys.path if path.endswith(("site-packages", "dist-packages"))),
+        *package_folders(),
         *_SYSTEM_FOLDERS,
     }
     return list(filter(os.path.isdir, folders))
@@ -84,19 +83,19 @@ class Confiner:
             refused = error.errno in (errno.EPERM, errno.EACCES)
             self.why_unable = "this system refuses Landlock or seccomp" if refused else str(error)
 
-    def confine(self, scratch: str, setup: Setup) -> None:
+    def confine(self, scratch: str, limits: Limits) -> None:
         """Cannot be undone."""
         if not self.why_unable:
-            self._restrict_files(scratch, setup)
-        limits = {
-            resource.RLIMIT_AS: setup.options.memory * 2**20,
+            self._restrict_files(scratch, limits)
+        ceilings = {
+            resource.RLIMIT_AS: limits.memory_mib * 2**20,
             resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
             resource.RLIMIT_CORE: 0,
         }
-        if not setup.options.debug:
+        if not limits.has_terminal:
             # With --debug the agent's output may be a file of the user's, of any length.
-            limits[resource.RLIMIT_FSIZE] = SCRATCH_BYTES
-        for kind, limit in limits.items():
+            ceilings[resource.RLIMIT_FSIZE] = SCRATCH_BYTES
+        for kind, limit in ceilings.items():
             # It fails only where the user's own limit is lower already.
             with suppress(ValueError):
                 resource.setrlimit(kind, (limit, limit))
@@ -104,22 +103,15 @@ class Confiner:
             signal_filter(os.getpid()).load()
             self._filter.load()
 
-    def _restrict_files(self, scratch: str, setup: Setup) -> None:
-        source = setup.source
-        # A rule for a folder takes in those below it, so the top one of each file is enough.
-        below = [os.path.relpath(f, source.home) for f in source.files if is_within(f, source.home)]
-        tops = {
-            os.path.join(source.home, path.split(os.sep)[0]) for path in below if os.sep in path
-        }
-        listable = {source.finder.root_folder or "", *tops}
+    def _restrict_files(self, scratch: str, limits: Limits) -> None:
         with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as ruleset:
             for path, access in self._grants:
                 ruleset.allow_path(path, access)
             ruleset.allow_path(scratch, _READ | _WRITE)
             # File by file, because a rule for a folder would take in its hidden files too.
             for path, access in (
-                *((file, AccessFS.READ_FILE) for file in source.files),
-                *((folder, AccessFS.READ_DIR) for folder in listable if folder),
+                *((file, AccessFS.READ_FILE) for file in limits.readable),
+                *((folder, AccessFS.READ_DIR) for folder in limits.listable),
             ):
                 with suppress(OSError):
                     ruleset.allow_path(path, access)

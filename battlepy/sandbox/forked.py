@@ -20,12 +20,12 @@ _MESSAGE_SIZE = 8192
 class ForkServer:
     """The engine's end of `forkserver.py`."""
 
-    def __init__(self) -> None:
+    def __init__(self, program: str) -> None:
         self.owner = os.getpid()
         self.channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self.process = subprocess.Popen(
-                python_command("battlepy.sandbox.forkserver", tempfile.gettempdir()),
+                python_command(f"{__package__}.forkserver", program, tempfile.gettempdir()),
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 env=clean_environment(),
@@ -50,18 +50,18 @@ _server: ForkServer | None = None
 _starting = threading.Lock()
 
 
-def fork_server() -> ForkServer:
+def fork_server(program: str) -> ForkServer:
     """This process's own, started at first need."""
     global _server
     with _starting:
         if not _server or _server.owner != os.getpid() or _server.process.poll() is not None:
-            _server = ForkServer()
+            _server = ForkServer(program)
         return _server
 
 
 class ForkedProcess(AgentProcess):
-    def __init__(self, *, with_terminal: bool) -> None:
-        parent = fork_server()
+    def __init__(self, program: str, *, with_terminal: bool) -> None:
+        parent = fork_server(program)
         with suppress(OSError):
             # The child inherits this, and so shares the referee's core from its first step.
             os.sched_setaffinity(parent.process.pid, os.sched_getaffinity(0))
@@ -89,8 +89,8 @@ class ForkedProcess(AgentProcess):
         self.pid, self.scratch = int(pid), detail
 
     @staticmethod
-    def why_unconfined() -> str | None:
-        return fork_server().why_unconfined
+    def why_unconfined(program: str) -> str | None:
+        return fork_server(program).why_unconfined
 
     def kill(self) -> None:
         self._signal(signal.SIGKILL)

@@ -15,17 +15,14 @@ import tempfile
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
+from types import ModuleType
 from typing import NamedTuple, NoReturn
 
-from battlepy.game.rules import DEFAULT_RULES
 from battlepy.sandbox.confine import Confiner, die_with_parent
 from battlepy.sandbox.cores import change_policy
 from battlepy.sandbox.forked import CONFINED, STACK_SIGNAL
 from battlepy.sandbox.scratch import new_scratch
-from battlepy.seats import runner, wire
 
-# Paid for once here, instead of by every agent that needs them.
-_PRELOADED = ("difflib", "linecache", "traceback")
 _REQUESTS, _REPLIES, _STACK = 3, 4, 5
 
 
@@ -42,13 +39,12 @@ class Child(NamedTuple):
             self.control.send(str(exit_code).encode())
 
 
-def main(temporary_folder: str) -> NoReturn:
+def main(program_name: str, temporary_folder: str) -> NoReturn:
     engine = socket.socket(fileno=0)
     change_policy(os.SCHED_BATCH, os.SCHED_OTHER)
+    program = import_module(program_name)
     confiner = Confiner()
-    for module in _PRELOADED:
-        import_module(module)
-    wire.wire_for(DEFAULT_RULES)
+    program.preload()
     # So that a child's collector leaves these pages shared instead of copying them.
     gc.freeze()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
@@ -63,7 +59,7 @@ def main(temporary_folder: str) -> NoReturn:
                     key.data.end()
                 elif not (descriptors := socket.recv_fds(engine, 1, 6)[1]):
                     sys.exit()
-                elif child := _fork(descriptors, temporary_folder, confiner):
+                elif child := _fork(descriptors, temporary_folder, program, confiner):
                     selector.register(child.control, selectors.EVENT_READ, child)
     finally:
         for key in selector.get_map().values():
@@ -72,13 +68,15 @@ def main(temporary_folder: str) -> NoReturn:
         os._exit(0)
 
 
-def _fork(descriptors: list[int], temporary_folder: str, confiner: Confiner) -> Child | None:
+def _fork(
+    descriptors: list[int], temporary_folder: str, program: ModuleType, confiner: Confiner
+) -> Child | None:
     control, theirs = socket.socket(fileno=descriptors[0]), descriptors[1:]
     child = None
     try:
         scratch = new_scratch(temporary_folder)
         if not (pid := os.fork()):
-            _become_agent(theirs, os.path.realpath(scratch.name), confiner)
+            _become_agent(theirs, os.path.realpath(scratch.name), program, confiner)
         child = Child(pid, scratch, control)
         answer = f"{pid} {os.path.realpath(scratch.name)}"
     except OSError as error:
@@ -90,7 +88,9 @@ def _fork(descriptors: list[int], temporary_folder: str, confiner: Confiner) -> 
     return child
 
 
-def _become_agent(descriptors: list[int], scratch: str, confiner: Confiner) -> NoReturn:
+def _become_agent(
+    descriptors: list[int], scratch: str, program: ModuleType, confiner: Confiner
+) -> NoReturn:
     try:
         die_with_parent()
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -104,7 +104,7 @@ def _become_agent(descriptors: list[int], scratch: str, confiner: Confiner) -> N
         os.environ["TMPDIR"] = os.environ["HOME"] = tempfile.tempdir = scratch
         faulthandler.enable(_STACK, all_threads=False, c_stack=False)
         faulthandler.register(STACK_SIGNAL, _STACK, all_threads=False)
-        runner.run(_REQUESTS, _REPLIES, partial(confiner.confine, scratch))
+        program.run(_REQUESTS, _REPLIES, partial(confiner.confine, scratch))
         os._exit(0)
     finally:
         os._exit(1)

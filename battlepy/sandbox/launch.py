@@ -10,10 +10,11 @@ else:
     from battlepy.sandbox.spawned import SpawnedProcess as _Process
 
 
-def launch(*, with_terminal: bool) -> AgentProcess:
-    return _Process(with_terminal=with_terminal)
+def launch(program: str, *, with_terminal: bool) -> AgentProcess:
+    """`program` names a module with `preload()` and `run(requests, replies, confine)`."""
+    return _Process(program, with_terminal=with_terminal)
 
 
-def why_unconfined() -> str | None:
+def why_unconfined(program: str) -> str | None:
     """What keeps agents from being confined here, or `None` if they are confined."""
-    return _Process.why_unconfined()
+    return _Process.why_unconfined(program)

@@ -5,11 +5,13 @@ import re
 import signal
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Collection
+from typing import NamedTuple
 
-from battlepy.entries.bundled import PACKAGE_FOLDER
-from battlepy.loading.faults import Frame
+from battlepy.common.errors import Frame
+from battlepy.common.paths import PACKAGE_FOLDER, package_folders
 from battlepy.sandbox import scratch
-from battlepy.seats.interrupts import STOP_SIGNAL
+from battlepy.sandbox.signals import STOP_SIGNAL
 
 # What an interpreter needs in order to start. No other variable reaches an agent.
 _INHERITED = ("LD_LIBRARY_PATH", "SYSTEMROOT")
@@ -35,14 +37,22 @@ def clean_environment() -> dict[str, str]:
 def python_command(module: str, *arguments: str) -> list[str]:
     """Runs `module.main(*arguments)` in a fresh interpreter that finds what this one finds."""
     home = os.path.dirname(PACKAGE_FOLDER)
-    sites = [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
     code = (
-        f"import sys; sys.path += [p for p in {sites!r} if p not in sys.path]; "
+        f"import sys; sys.path += [p for p in {package_folders()!r} if p not in sys.path]; "
         # This very copy of the engine, even if another is installed.
         f"sys.path.insert(0, {home!r}); import battlePy; del sys.path[0]; "
         f"from {module} import main; main(*sys.argv[1:])"
     )
     return [sys.executable, "-P", "-u", "-c", code, *arguments]
+
+
+class Limits(NamedTuple):
+    """What a process may use, besides Python, its libraries and its scratch folder."""
+
+    readable: Collection[str]
+    listable: Collection[str]
+    memory_mib: int
+    has_terminal: bool
 
 
 class AgentProcess(ABC):

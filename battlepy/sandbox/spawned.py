@@ -7,23 +7,23 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from importlib import import_module
 
 from battlepy.sandbox.process import AgentProcess, clean_environment, python_command
 from battlepy.sandbox.scratch import new_scratch
-from battlepy.seats import runner
 
 _TERMINAL = "CONIN$" if sys.platform == "win32" else "/dev/tty"
 
 
 class SpawnedProcess(AgentProcess):
-    def __init__(self, *, with_terminal: bool) -> None:
+    def __init__(self, program: str, *, with_terminal: bool) -> None:
         self._folder = new_scratch()
         self.scratch = self._folder.name
         their_requests, self.requests = os.pipe()
         self.replies, their_replies = os.pipe()
         self.output, their_output = (None, os.dup(2)) if with_terminal else os.pipe()
         self._process = subprocess.Popen(
-            python_command(__name__, _TERMINAL if with_terminal else os.devnull),
+            python_command(__name__, program, _TERMINAL if with_terminal else os.devnull),
             stdin=their_requests,
             stdout=their_replies,
             stderr=their_output,
@@ -34,7 +34,7 @@ class SpawnedProcess(AgentProcess):
             os.close(descriptor)
 
     @staticmethod
-    def why_unconfined() -> str | None:
+    def why_unconfined(program: str) -> str | None:
         return "confinement needs Linux"
 
     def kill(self) -> None:
@@ -51,7 +51,7 @@ class SpawnedProcess(AgentProcess):
         self._folder.cleanup()
 
 
-def main(keyboard: str) -> None:
+def main(program: str, keyboard: str) -> None:
     """The agent's end. It moves the channel off the standard streams, which the agent may use."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     requests, replies = os.dup(0), os.dup(1)
@@ -60,7 +60,7 @@ def main(keyboard: str) -> None:
         os.dup2(os.open(keyboard, os.O_RDONLY), 0)
     os.dup2(2, 1)
     threading.Thread(target=_leave_with_parent, args=[os.getppid()], daemon=True).start()
-    runner.run(requests, replies, lambda setup: None)
+    import_module(program).run(requests, replies, lambda limits: None)
 
 
 def _leave_with_parent(parent: int) -> None:

@@ -10,7 +10,8 @@ from battlepy.sandbox.meter import THIS_THREAD, Meter
 from battlepy.seats.watchdog import WATCHDOG
 
 VIOLATION = "GameClockViolationException"
-# The dear figures are read again once they are this share of the clock out of date.
+# The scheduler's figures, which are slow to read, are read again
+# once they are this share of the clock out of date.
 STALE_SHARE = 0.01
 
 
@@ -21,10 +22,9 @@ class Reading(NamedTuple):
 
 
 class Clock:
-    """A seat subtracts `perf_counter()` from `balance` before a call, and adds it after.
+    """`balance` is the time used, and is negative exactly while the clock runs.
 
-    So `balance` is negative exactly while the agent is thinking, which is all that the
-    watchdog needs to know, and a turn costs two clock reads and nothing more.
+    A seat's `turn` does what `start` and `stop` do without calling them, for speed.
     """
 
     def __init__(self, *, enforced: bool) -> None:
@@ -51,6 +51,12 @@ class Clock:
             self.allowance = self._limit = allowance
             self._base = self._latest
 
+    def start(self) -> None:
+        self.balance -= perf_counter()
+
+    def stop(self) -> None:
+        self.balance += perf_counter()
+
     @property
     def running(self) -> bool:
         return self.balance < 0
@@ -73,9 +79,7 @@ class Clock:
             self._latest = self._read()
         if self.excess() > 0:
             self.extend()
-            raise FaultError(
-                Fault(Reason.CLOCK, f"{VIOLATION}: {self.overrun}"), in_verdict=in_verdict
-            )
+            raise FaultError(Fault.of(Reason.CLOCK, VIOLATION, self.overrun), in_verdict=in_verdict)
 
     def settle(self) -> None:
         """Puts all that has happened so far on the account that is ending."""

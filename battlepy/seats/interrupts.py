@@ -1,17 +1,14 @@
-"""Interruptions: the clock's, which only an agent may feel, and the user's Ctrl-C."""
+"""Interrupting an agent that is over its time, and never the engine's own code."""
 
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from types import FrameType
 
 from battlepy.player import GameClockViolationException
-
-# Ignored by default, so a stray one is harmless. Windows has no signal that will do.
-STOP_SIGNAL: int | None = getattr(signal, "SIGURG", None)
-_LOCAL_SEAT = "battlepy.seats.local"
+from battlepy.sandbox.signals import STOP_SIGNAL
+from battlepy.seats.local import LocalSeat
 
 
 def _is_inside_agent(frame: FrameType | None) -> bool:
@@ -19,7 +16,7 @@ def _is_inside_agent(frame: FrameType | None) -> bool:
     foreign = False
     while frame:
         module = str(frame.f_globals.get("__name__"))
-        if module == _LOCAL_SEAT and foreign:
+        if module == LocalSeat.__module__ and foreign:
             return True
         top = module.partition(".")[0]
         foreign = foreign or (top != "battlepy" and top not in sys.stdlib_module_names)
@@ -67,16 +64,3 @@ class Stopper:
             ctypes.pythonapi.PyThreadState_SetAsyncExc(
                 ctypes.c_ulong(self._thread), ctypes.py_object(GameClockViolationException)
             )
-
-
-@contextmanager
-def ctrl_c_deferred() -> Iterator[None]:
-    """For a step that must not be cut in two. Only the main thread may use it."""
-    pressed: list[int] = []
-    previous = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, previous)
-    if pressed:
-        signal.raise_signal(signal.SIGINT)

@@ -7,26 +7,28 @@ from collections.abc import Callable
 from time import perf_counter
 
 from battlepy import default_config
-from battlepy.entries.scan import shown
-from battlepy.entries.source import ClassSource, LoadError, PythonSource
-from battlepy.game.grid import Grid, GridError, Result
-from battlepy.game.placements import Cell
-from battlepy.game.record import Fault, Reason
-from battlepy.game.rules import PLACEMENT_TRIES
-from battlepy.game.seat import MISSED, FaultError, ShotResult
-from battlepy.loading.faults import FaultFormatter, clip
-from battlepy.loading.hooks import misspelt_hooks
-from battlepy.loading.namespace import ForbiddenImport, Namespace
-from battlepy.player import (
+from battlepy._context import (
     CONTEXTS,
     Context,
-    GameClockViolationException,
-    Player,
     argstring_keywords,
     fleet_of,
     new_ships,
     set_defaults,
 )
+from battlepy.common.errors import LoadError
+from battlepy.common.paths import shown
+from battlepy.common.text import clip
+from battlepy.entries.source import ClassSource, PythonSource
+from battlepy.game.grid import Grid, GridError, Result
+from battlepy.game.placements import Cell
+from battlepy.game.record import Reason
+from battlepy.game.rules import PLACEMENT_TRIES
+from battlepy.game.seat import FaultError
+from battlepy.game.target import MISSED, ShotResult
+from battlepy.loading.faults import FaultFormatter
+from battlepy.loading.hooks import misspelt_hooks
+from battlepy.loading.namespace import ForbiddenImport, Namespace
+from battlepy.player import GameClockViolationException, Player
 from battlepy.seats.clock import Clock
 from battlepy.seats.options import LOAD_SECONDS, AgentOptions
 from battlepy.seats.shots import as_shot
@@ -141,13 +143,13 @@ class LocalSeat:
     def _call[*Arguments, Answer](
         self, step: Callable[[*Arguments], Answer], *arguments: *Arguments
     ) -> Answer:
-        self._clock.balance -= perf_counter()
+        self._clock.start()
         try:
             return step(*arguments)
         except BaseException as error:
             raise self._forfeit(error) from error
         finally:
-            self._clock.balance += perf_counter()
+            self._clock.stop()
 
     def _give_verdict(self, won: bool) -> None:
         if won:
@@ -160,7 +162,7 @@ class LocalSeat:
         self._agent.newGame()
         for _ in range(PLACEMENT_TRIES):
             self._agent.placeShips()
-            ships = fleet_of(self._agent, self._context)
+            ships = fleet_of(self._agent)
             try:
                 grid = Grid.of_cells(self._rules, [ship.locations for ship in ships])
             except GridError as error:
@@ -168,8 +170,8 @@ class LocalSeat:
                 continue
             self._hit_sets = {cell: ship.hits for ship in ships for cell in ship.locations}
             return grid
-        message = f"{PLACEMENT_TRIES} illegal fleets. In the last: {clip(problem, 200)}"
-        raise FaultError.of(Reason.PLACEMENT, message)
+        place = f"{PLACEMENT_TRIES} illegal fleets. In the last"
+        raise FaultError.of(Reason.PLACEMENT, place, clip(problem, 200))
 
     def _create_agent(self) -> None:
         agent_class = self._find_class()
@@ -227,7 +229,7 @@ class LocalSeat:
             reason = Reason.CLOCK
             error.args = (self._clock.overrun,)
             self._clock.extend()
-        return FaultError(Fault(reason, *self._formatter.describe(error)))
+        return FaultError(self._formatter.fault_of(reason, error))
 
 
 def _is_agent_class(value: object) -> bool:

@@ -11,7 +11,9 @@ type Writer = Callable[[str], None]
 class CapturedOutput:
     """Writing never blocks, so a slow terminal costs no agent any clock."""
 
-    def __init__(self, limit: int) -> None:
+    def __init__(self, limit: int, on_lines: Callable[[], object] | None = None) -> None:
+        """`on_lines` is called, in whichever thread writes, when there may be lines to take."""
+        self._on_lines = on_lines
         self._lines: list[tuple[int, str]] = []
         self._taken = 0
         self._limit = limit
@@ -29,6 +31,8 @@ class CapturedOutput:
         if len(text) > room:
             self.finish_line(side)
             self._lines.append((side, f"(output cut after {self._limit:,} characters)"))
+        if self._on_lines:
+            self._on_lines()
 
     def finish_line(self, side: int) -> None:
         if line := self._unfinished[side]:

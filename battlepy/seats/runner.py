@@ -7,13 +7,20 @@ import pickle
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from typing import NamedTuple
 
-from battlepy.entries.source import LoadError, PythonSource
+from battlepy.common.errors import LoadError
+from battlepy.common.paths import is_within
+from battlepy.entries.source import PythonSource
 from battlepy.game.placements import Cell
 from battlepy.game.record import Fault, Reason
-from battlepy.game.seat import FaultError, ShotResult
+from battlepy.game.rules import DEFAULT_RULES
+from battlepy.game.seat import FaultError
+from battlepy.game.target import ShotResult
+from battlepy.sandbox.process import Limits
 from battlepy.sandbox.scratch import SCRATCH_FULL
 from battlepy.seats import wire
 from battlepy.seats.clock import Clock
@@ -48,13 +55,20 @@ class _CappedStream(io.TextIOWrapper):
     room = 0
 
     def write(self, text: str) -> int:
-        self.room -= len(text)
         if self.room < 0:
-            vars(self)["write"] = len
+            return len(text)
+        self.room -= len(text)
         return super().write(text)
 
 
-def run(requests: int, replies: int, confine: Callable[[Setup], None]) -> None:
+def preload() -> None:
+    """Does once, in the fork server, what every agent's process would otherwise do."""
+    for module in ("difflib", "linecache", "traceback"):
+        import_module(module)
+    wire.wire_for(DEFAULT_RULES)
+
+
+def run(requests: int, replies: int, confine: Callable[[Limits], None]) -> None:
     """Returns when the engine closes the channel."""
     read = partial(os.read, requests)
     if not (start := read(wire.READ_SIZE)):
@@ -72,8 +86,15 @@ def run(requests: int, replies: int, confine: Callable[[Setup], None]) -> None:
     clock = Clock(enforced=False)
     # The engine's clock decides. This one only shields a fresh game from a signal that came late.
     stop_on_signal(lambda: clock.time_left() < clock.allowance / 2)
-    confine(setup)
+    confine(Limits(source.files, _own_folders(source), options.memory, options.debug))
     _Runner(LocalSeat(source, options, seed, clock), options, requests, replies).run()
+
+
+def _own_folders(source: PythonSource) -> set[str]:
+    """Leave to list a folder takes in those below it, so the top one of each file is enough."""
+    below = [os.path.relpath(f, source.home) for f in source.files if is_within(f, source.home)]
+    tops = {os.path.join(source.home, path.split(os.sep)[0]) for path in below if os.sep in path}
+    return tops | {source.home} if source.finder.root_folder else tops
 
 
 class _Runner:
@@ -138,13 +159,13 @@ class _Runner:
         codes = {link.errno for link in chain if isinstance(link, OSError)}
         if errno.ENOMEM in codes or any(isinstance(link, MemoryError) for link in chain):
             cause = f" (It passed the memory limit of {self._options.memory} MiB: see --memory.)"
-            return Fault(Reason.CRASH, fault.message + cause, fault.traceback)
+            return replace(fault, reason=Reason.CRASH, message=fault.message + cause)
         if errno.EFBIG in codes:
-            return Fault(Reason.CRASH, f"{fault.message} ({SCRATCH_FULL})", fault.traceback)
+            return replace(fault, reason=Reason.CRASH, message=f"{fault.message} ({SCRATCH_FULL})")
         if codes & {errno.EACCES, errno.EPERM} or any(map(fault.message.__contains__, _REFUSALS)):
-            return fault._replace(message=fault.message + REFUSED)
+            return replace(fault, message=fault.message + REFUSED)
         if isinstance(error, FileNotFoundError):
-            return fault._replace(message=fault.message + OTHER_FOLDER)
+            return replace(fault, message=fault.message + OTHER_FOLDER)
         if isinstance(error, EOFError) and "reading a line" in fault.message:
-            return fault._replace(message=fault.message + NO_KEYBOARD)
+            return replace(fault, message=fault.message + NO_KEYBOARD)
         return fault

@@ -10,16 +10,18 @@ from os import read, write
 from random import Random
 from time import perf_counter
 
-from battlepy.entries.source import LoadError, PythonSource
+from battlepy.common.errors import LoadError
+from battlepy.entries.source import PythonSource
 from battlepy.game.grid import Grid
 from battlepy.game.placements import Cell
 from battlepy.game.record import Fault, Reason
-from battlepy.game.seat import FaultError, ShotResult
+from battlepy.game.seat import FaultError
+from battlepy.game.target import ShotResult
 from battlepy.loading.faults import FaultFormatter
-from battlepy.sandbox.launch import launch
+from battlepy.sandbox.launch import launch, why_unconfined
 from battlepy.sandbox.process import AgentProcess
 from battlepy.sandbox.scratch import SCRATCH_FULL
-from battlepy.seats import wire
+from battlepy.seats import runner, wire
 from battlepy.seats.clock import VIOLATION, Clock
 from battlepy.seats.options import LOAD_SECONDS, AgentOptions
 from battlepy.seats.output import Writer
@@ -29,6 +31,10 @@ from battlepy.seats.wire import READ_SIZE
 
 GRACE_SECONDS = 0.15
 """How long an agent that is over its time has to stop by itself, before it is killed."""
+
+
+def why_not_confined() -> str | None:
+    return why_unconfined(runner.__name__)
 
 
 @contextmanager
@@ -63,7 +69,7 @@ class SandboxedSeat:
         return self._clock.seconds
 
     def load(self) -> None:
-        process = launch(with_terminal=self._setup.options.debug)
+        process = launch(runner.__name__, with_terminal=self._setup.options.debug)
         with WATCHDOG.lock:
             self._process, self._killed_for = process, None
             self._requests, self._replies = process.requests, process.replies
@@ -94,7 +100,9 @@ class SandboxedSeat:
             try:
                 self.load()
             except LoadError as error:
-                fault = Fault(Reason.CRASH, f"it did not start again: {error}", error.traceback)
+                fault = Fault.of(
+                    Reason.CRASH, "it did not start again", str(error), error.traceback
+                )
                 raise FaultError(fault) from None
         self._clock.reset(self._setup.options.rules.clock)
         return self._ask(wire.START, Grid)
@@ -143,14 +151,14 @@ class SandboxedSeat:
             process.interrupt()
 
     def _ask[Answer](self, request: bytes, expected: type[Answer]) -> Answer:
-        self._clock.balance -= perf_counter()
+        self._clock.start()
         try:
             while request:
                 request = request[write(self._requests, request) :]
             data = read(self._replies, READ_SIZE)
         except OSError:
             data = b""
-        self._clock.balance += perf_counter()
+        self._clock.stop()
         return self._understand(data, expected)
 
     def _understand[Answer](self, data: bytes, expected: type[Answer]) -> Answer:
@@ -171,9 +179,9 @@ class SandboxedSeat:
         return reply
 
     def _read_more(self, size: int) -> bytes:
-        self._clock.balance -= perf_counter()
+        self._clock.start()
         data = read(self._replies, size)
-        self._clock.balance += perf_counter()
+        self._clock.stop()
         return data
 
     def _crash_fault(self, *, garbled: bool = False) -> FaultError:
@@ -189,10 +197,10 @@ class SandboxedSeat:
         else:
             kind, text = "Crash", process.cause_of_death
         source = self._setup.source
-        blame = FaultFormatter(source.home)
+        formatter = FaultFormatter(source.home)
         # The stack is the agent's word, so it may make us quote only the agent's own files.
         frames = [frame for frame in process.last_stack if frame[0] in source.files]
-        return FaultError(Fault(reason or Reason.CRASH, *blame.describe_at(kind, text, frames)))
+        return FaultError(formatter.fault_at(reason or Reason.CRASH, kind, text, frames))
 
     def _end_process(self) -> None:
         with WATCHDOG.lock:

@@ -7,7 +7,8 @@ from typing import NoReturn
 from battlepy.game.grid import Grid
 from battlepy.game.placements import Cell
 from battlepy.game.record import Fault
-from battlepy.game.seat import FaultError, Seat, ShotResult
+from battlepy.game.seat import FaultError, Seat
+from battlepy.game.target import ShotResult
 
 OFF_BOARD = (-1, -1)
 

@@ -5,10 +5,10 @@ import reprlib
 from numbers import Real
 from typing import Any
 
+from battlepy.common.text import clip
 from battlepy.game.placements import Cell
 from battlepy.game.record import Reason
 from battlepy.game.seat import FaultError
-from battlepy.loading.faults import clip
 
 COORDINATES = range(-(2**31), 2**31)
 
@@ -31,4 +31,4 @@ def as_shot(value: Any) -> Cell:
     except TypeError, ValueError, OverflowError:
         pass
     shown = clip(reprlib.repr(value), 200)
-    raise FaultError.of(Reason.BAD_SHOT, f"fireShot returned no (x, y) of whole numbers: {shown}")
+    raise FaultError.of(Reason.BAD_SHOT, "fireShot returned no (x, y) of whole numbers", shown)

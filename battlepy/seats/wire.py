@@ -7,15 +7,17 @@ Replies are untrusted: they are parsed here, strictly, and never unpickled.
 import json
 import struct
 from collections.abc import Callable
+from dataclasses import astuple
 from functools import lru_cache
 from typing import NamedTuple
 
-from battlepy.game.grid import Grid, GridError, Result
+from battlepy.common.text import clip
+from battlepy.game.grid import Grid, GridError
 from battlepy.game.placements import Cell
 from battlepy.game.record import Fault, Reason
 from battlepy.game.rules import Rules
-from battlepy.game.seat import MISSED, ShotResult, hit_results
-from battlepy.loading.faults import MAX_MESSAGE, MAX_TRACEBACK, clip
+from battlepy.game.target import MISSED, ShotResult, hit_results
+from battlepy.loading.faults import MAX_MESSAGE, MAX_TRACEBACK
 from battlepy.seats.local import MAX_NAME_LENGTH
 
 START, TURN = b"s", b"t"
@@ -53,7 +55,7 @@ class Wire:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._fleet = struct.Struct(f"<{len(rules.fleet)}H")
-        hits = (*hit_results(rules, Result.HIT), *hit_results(rules, Result.SUNK))
+        hits = [result for pair in hit_results(rules) for result in pair]
         # Numbered by what an agent may know, so that a hidden ship's index never crosses.
         told = {result: ShotResult(result.kind, result.name) for result in hits}
         self._results = [None, MISSED, *dict.fromkeys(told.values())]
@@ -121,7 +123,7 @@ def read_sized(start: bytes, read_more: Callable[[int], bytes], limit: int) -> b
 
 
 def write_note(note: Ready | Failed) -> bytes:
-    fields = [note.name, note.hints] if isinstance(note, Ready) else [*note.fault, note.in_verdict]
+    fields = note if isinstance(note, Ready) else [*astuple(note.fault), note.in_verdict]
     return NOTE + sized(json.dumps(fields).encode())
 
 
@@ -129,7 +131,9 @@ def _read_note(fields: object) -> Ready | Failed:
     match fields:
         case [str(name), list(hints)] if all(isinstance(hint, str) for hint in hints):
             return Ready(clip(name, MAX_NAME_LENGTH), [clip(h, 200) for h in hints[:MAX_HINTS]])
-        case [str(reason), str(message), str(traceback), bool(in_verdict)]:
+        case [str(reason), str(message), str(traceback), str(place), str(hook), bool(in_verdict)]:
             texts = clip(message, 2 * MAX_MESSAGE), clip(traceback, MAX_TRACEBACK)
-            return Failed(Fault(Reason(reason), *texts), in_verdict)
+            return Failed(
+                Fault(Reason(reason), *texts, clip(place, MAX_MESSAGE), clip(hook, 20)), in_verdict
+            )
     raise GarbledError

@@ -1,13 +1,15 @@
 """Format 1: its tables, and the JSON in them. Rows are only ever added."""
 
 import json
+from dataclasses import asdict
 from typing import Any
 
 from battlepy.game.rules import Rules
-from battlepy.match.settings import Entrant, Lineup, Pairing, Settings
+from battlepy.match.lineup import Entrant, Lineup, Pairing
+from battlepy.match.settings import Settings
 from battlepy.match.tally import SideTally, Tally, Verdict
 from battlepy.seats.options import AgentOptions
-from battlepy.store.packing import read_fault
+from battlepy.store.packing import read_fault, write_fault
 
 FORMAT = 1
 TABLES = (
@@ -23,36 +25,24 @@ TABLES = (
         microseconds1 INTEGER NOT NULL, microseconds2 INTEGER NOT NULL,
         faults INTEGER REFERENCES faults, UNIQUE (match, number))""",
 )
+_RUN_FIELDS = ("command", "seed", "games", "margin")
+_OPTION_FIELDS = ("trust", "debug", "memory", "remote_clock")
 
 
 def write_settings(settings: Settings) -> str:
-    options, rules = settings.options, settings.options.rules
+    rules = asdict(settings.options.rules)
     return json.dumps(
-        {
-            "command": settings.command,
-            "seed": settings.seed,
-            "games": settings.games,
-            "margin": settings.margin,
-            "board": [rules.width, rules.height],
-            "fleet": rules.fleet,
-            "clock": rules.clock,
-            "hide_ship_names": rules.hide_ship_names,
-            "trust": options.trust,
-            "debug": options.debug,
-            "memory": options.memory,
-            "remote_clock": options.remote_clock,
-        }
+        {name: getattr(settings, name) for name in _RUN_FIELDS}
+        | {"board": [rules.pop("width"), rules.pop("height")], **rules}
+        | {name: getattr(settings.options, name) for name in _OPTION_FIELDS}
     )
 
 
 def read_settings(text: str) -> Settings:
-    saved = json.loads(text)
-    width, height = saved["board"]
-    rules = Rules(width, height, saved["fleet"], saved["clock"], saved["hide_ship_names"])
-    options = AgentOptions(
-        rules, saved["trust"], saved["debug"], saved["memory"], saved["remote_clock"]
-    )
-    return Settings(saved["command"], options, saved["games"], saved["seed"], saved["margin"])
+    saved = dict(json.loads(text))
+    run = {name: saved.pop(name) for name in _RUN_FIELDS}
+    options = {name: saved.pop(name) for name in _OPTION_FIELDS}
+    return Settings(options=AgentOptions(Rules(*saved.pop("board"), **saved), **options), **run)
 
 
 def write_lineup(lineup: Lineup) -> str:
@@ -96,7 +86,12 @@ _PLAIN_FIELDS = ("agent", "name", "wins", "sinkings", "shots_to_win", "seconds",
 
 def _side_fields(side: SideTally) -> dict[str, object]:
     causes = [
-        {"fault": c.fault, "first_game": c.first_game, "late": c.late, "count": c.count}
+        {
+            "fault": write_fault(c.fault),
+            "first_game": c.first_game,
+            "late": c.late,
+            "count": c.count,
+        }
         for c in side.causes.values()
     ]
     return {name: getattr(side, name) for name in _PLAIN_FIELDS} | {"causes": causes}

@@ -1,13 +1,14 @@
 """A whole match as arrays, straight from its packed rows, since unpacking each game is slow."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import batched
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from battlepy.game.record import SIDES
+from battlepy.game.record import SIDES, count_turns, turns_of
 from battlepy.store.outcomes import forfeit_in, require
 from battlepy.store.packing import PackedGame
 from battlepy.store.reading import ResultsFile, SavedMatch
@@ -17,13 +18,14 @@ type Counts = NDArray[np.int64]
 DRAW = 2
 BATCH = 4096
 _WINNER_CODES = {0: 0, 1: 1, None: DRAW}
+_winners_shots = lru_cache(maxsize=4096)(count_turns)
 
 
 class MatchArrays(NamedTuple):
     winners: NDArray[np.int8]
     """For each game: the side, or `DRAW`."""
     shots: NDArray[np.int32]
-    """For each game: the shots of the side that fired last."""
+    """For each game: the winner's shots."""
     forfeited: NDArray[np.bool]
     ships: Counts
     """For each side and cell: the games with a ship there. One more column counts all fleets."""
@@ -73,7 +75,9 @@ class ArrayReader:
         lengths = np.fromiter(map(len, shots), np.int32) // self._shot_type.itemsize
         return MatchArrays(
             np.fromiter(map(_WINNER_CODES.__getitem__, winners), np.int8),
-            (lengths + 1) // 2,
+            np.fromiter(
+                map(_winners_shots, winners, firsts, lengths.tolist(), strict=True), np.int32
+            ),
             np.fromiter(map(forfeit_in, faults) if any(faults) else bytes(len(games)), np.bool),
             np.array([self._ships(fleets1), self._ships(fleets2)]),
             self._openings(np.array(firsts), shots, lengths),
@@ -92,20 +96,20 @@ class ArrayReader:
     def _openings(
         self, firsts: Counts, shots: Sequence[bytes], lengths: NDArray[np.int32]
     ) -> Counts:
-        turns = 2 * self._early
+        length = 2 * self._early
         # A string type of fixed width cuts or pads every game in one call.
-        heads = np.array(shots, f"S{turns * self._shot_type.itemsize}").view(self._shot_type)
-        cells = heads.reshape(-1, turns).astype(np.int16)
+        heads = np.array(shots, f"S{length * self._shot_type.itemsize}").view(self._shot_type)
+        cells = heads.reshape(-1, length).astype(np.int16)
         require(cells.min() >= 0 and cells.max() <= self._nowhere)
-        cells[np.arange(turns) >= lengths[:, None]] = self._nowhere
-        by_turn, games = cells.reshape(-1, self._early, 2), np.arange(len(cells))
+        cells[np.arange(length) >= lengths[:, None]] = self._nowhere
         counts = []
         for side in SIDES:
-            waits = firsts ^ side
-            own = np.sort(by_turn[games, :, waits])
+            parts = [(firsts == first, turns_of(side, first)) for first in SIDES]
+            own = np.sort(np.concatenate([cells[games, turns] for games, turns in parts]))
+            fired = sum(np.count_nonzero(lengths[games] > turns.start) for games, turns in parts)
             # A cell counts once in a game, however often it is fired at.
             own[:, 1:][own[:, 1:] == own[:, :-1]] = self._nowhere
-            counts.append(self._count(own, np.count_nonzero(lengths > waits)))
+            counts.append(self._count(own, fired))
         return np.array(counts)
 
     def _count(self, cells: NDArray[np.integer], games: int | np.integer) -> Counts:

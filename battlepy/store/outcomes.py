@@ -1,4 +1,4 @@
-"""What replays and reports need from many games, without unpacking each into a record."""
+"""How each game of a match ended, without unpacking each into a record."""
 
 import json
 import struct
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from battlepy.game.record import SIDES, Fault, GameRecord
+from battlepy.game.record import SIDES, Fault, GameRecord, count_turns
 from battlepy.store.packing import read_fault
 from battlepy.store.reading import ResultsFile, SavedMatch
 
@@ -15,7 +15,7 @@ class Outcome(NamedTuple):
     number: int
     winner: int | None
     shots: int
-    """By the side that fired last."""
+    """The winner's."""
     forfeit: Fault | None
 
 
@@ -25,7 +25,7 @@ def outcomes(results: ResultsFile, match: SavedMatch) -> Iterator[Outcome]:
     with results.parsing():
         for number, game in enumerate(results.packed_games(match.number), 1):
             require(game.winner in (*SIDES, None))
-            shots = (len(game.shots) // size + 1) // 2
+            shots = count_turns(game.winner or 0, game.first, len(game.shots) // size)
             yield Outcome(number, game.winner, shots, forfeit_in(game.faults))
             count = number
         require(count == match.tally.games)

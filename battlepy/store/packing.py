@@ -49,7 +49,9 @@ class Packer:
             strays = b"".join([_STRAY.pack(*s) for s in record.shots if s not in self._numbers])
         faults = None
         if record.forfeit or record.late_faults:
-            faults = json.dumps({"forfeit": record.forfeit, "late": record.late_faults})
+            faults = json.dumps(
+                {"forfeit": record.forfeit, "late": record.late_faults}, default=write_fault
+            )
         return PackedGame(
             record.first,
             record.winner,
@@ -98,6 +100,11 @@ class Packer:
 packer_for = lru_cache(maxsize=8)(Packer)
 
 
+def write_fault(fault: Fault) -> Sequence[str]:
+    return fault.reason, fault.message, fault.traceback
+
+
 def read_fault(fields: Sequence[str]) -> Fault:
     reason, message, traceback = fields
-    return Fault(Reason(reason), message, traceback)
+    # Format 1 does not hold the place apart from the message.
+    return Fault(Reason(reason), message, traceback, message.partition(": ")[0])

@@ -13,7 +13,8 @@ from urllib.parse import quote
 from battlepy.common.errors import BattlePyError, UsageError
 from battlepy.entries.files import RESULTS_APPLICATION_ID
 from battlepy.game.record import GameRecord
-from battlepy.match.settings import Lineup, MatchKey, Pairing, Settings, key_of
+from battlepy.match.lineup import Lineup, MatchKey, Pairing, key_of
+from battlepy.match.settings import Settings
 from battlepy.match.tally import SideTally, Tally
 from battlepy.store import layout
 from battlepy.store.packing import PackedGame, Packer, packer_for

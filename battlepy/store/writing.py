@@ -4,18 +4,17 @@ import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from functools import lru_cache
-from shlex import quote
 from time import perf_counter
 from typing import Self
 
 from battlepy.common.errors import UsageError
 from battlepy.entries.files import RESULTS_APPLICATION_ID
 from battlepy.game.record import GameRecord
-from battlepy.match.settings import Lineup, Pairing, Settings
+from battlepy.match.lineup import Lineup, Pairing
+from battlepy.match.settings import Settings
 from battlepy.match.tally import Tally
-from battlepy.seats.interrupts import ctrl_c_deferred
+from battlepy.sandbox.signals import ctrl_c_deferred
 from battlepy.store import layout
 from battlepy.store.packing import PackedGame
 from battlepy.store.reading import ResultsFile, connected
@@ -26,8 +25,8 @@ _ADD_GAME = "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
 
 @contextmanager
-def open_store(path: str, settings: Settings, *, seed_given: bool) -> Iterator[Store]:
-    """Holds the file against other runs. Unless `seed_given`, its seed replaces that of `settings`.
+def open_store(path: str, settings: Settings) -> Iterator[Store]:
+    """Holds the file against other runs. Only a blank file takes these `settings`.
 
     Find the agents' files first: if this process opens and closes the file, it loses its lock.
     """
@@ -37,7 +36,7 @@ def open_store(path: str, settings: Settings, *, seed_given: bool) -> Iterator[S
     with connected(path, "rwc") as database:
         database.execute("PRAGMA locking_mode = EXCLUSIVE")
         database.execute("BEGIN EXCLUSIVE")
-        store = Store(database, path, settings, seed_given=seed_given)
+        store = Store(database, path, settings)
         database.execute("ROLLBACK")
         try:
             yield store
@@ -49,14 +48,10 @@ def open_store(path: str, settings: Settings, *, seed_given: bool) -> Iterator[S
 
 
 class Store(ResultsFile):
-    def __init__(
-        self, database: sqlite3.Connection, path: str, settings: Settings, *, seed_given: bool
-    ) -> None:
+    def __init__(self, database: sqlite3.Connection, path: str, settings: Settings) -> None:
         super().__init__(database, path)
-        if not self.is_blank:
-            settings = settings if seed_given else replace(settings, seed=self.settings.seed)
-            self._refuse_other(settings)
-        self.settings = settings
+        if self.is_blank:
+            self.settings = settings
         # An agent that forfeits every game does so in the same words, which are saved once.
         self._fault_id = lru_cache(maxsize=256)(self._add_faults)
 
@@ -88,24 +83,6 @@ class Store(ResultsFile):
 
     def match_writer(self, pairing: Pairing) -> MatchWriter:
         return MatchWriter(self, pairing)
-
-    def _refuse_other(self, settings: Settings) -> None:
-        if self.settings.command != settings.command:
-            raise UsageError(
-                f"{self.path} holds a {self.settings.command}. "
-                f"Save this {settings.command} in another file."
-            )
-        wanted = settings.as_options()
-        differences = [
-            _as_typed(option, value)
-            for option, value in self.settings.as_options().items()
-            if value != wanted[option] and value is not None
-        ]
-        if differences:
-            raise UsageError(
-                f"{self.path} was saved {' and '.join(differences)}. "
-                "Use the same settings, or save to another file."
-            )
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
@@ -180,9 +157,3 @@ class MatchWriter:
             self._saved += len(self._waiting)
             self._waiting.clear()
         self._due = perf_counter() + COMMIT_SECONDS
-
-
-def _as_typed(option: str, value: object) -> str:
-    if isinstance(value, bool):
-        return f"{'with' if value else 'without'} {option}"
-    return f"with {option} {quote(str(value))}"

@@ -4,19 +4,18 @@ from collections.abc import Iterator
 
 import click
 
-from battlepy.common.text import plain
+from battlepy.common.text import counted, plain
 from battlepy.game.record import SIDES
+from battlepy.match.labels import side_labels
 from battlepy.match.settings import Settings
 from battlepy.match.tally import Tally, Verdict
 from battlepy.stats.intervals import wilson
 from battlepy.stats.sequential import FALSE_ALARMS, MISSES
 from battlepy.terminal.wording import (
     cause_lines,
-    counted,
     hint_lines,
     milliseconds,
     mixed_contest_lines,
-    side_labels,
     table_lines,
 )
 

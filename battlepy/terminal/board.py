@@ -16,6 +16,7 @@ from rich.style import Style
 from battlepy.common.text import plain
 from battlepy.game.grid import ROW_LETTERS, Grid
 from battlepy.game.placements import Cell
+from battlepy.game.target import Target
 
 ROOMY, TIGHT, TINY = 3, 2, 1
 """Columns to a cell."""
@@ -98,12 +99,15 @@ class Board:
 
     def _marks(self) -> dict[Cell, Mark]:
         marks = dict.fromkeys(self.shots, MISS)
-        struck = self.grid.hits.union(self.shots)
+        target = Target(self.grid)
+        for shot in (*self.grid.hits, *self.shots):
+            target.fire(shot)
+        grid = target.with_hits()
         for ship, (name, _) in enumerate(self.grid.rules.fleet):
             cells = self.grid.cells_of(ship)
-            hit = SUNK if struck.issuperset(cells) and not self.simple else HIT
+            hit = SUNK if grid.is_sunk(ship) and not self.simple else HIT
             whole = WATER if self.hidden else _ship_mark(name)
-            marks |= {cell: hit if cell in struck else whole for cell in cells}
+            marks |= {cell: hit if cell in grid.hits else whole for cell in cells}
         return marks
 
     def _row(self, marks: list[Mark], y: int, pitch: int) -> Line:

@@ -1,7 +1,6 @@
-"""What `check` prints, for a terminal and as JSON."""
+"""A check's result in a terminal."""
 
-import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import batched
 from textwrap import wrap
 
@@ -9,22 +8,18 @@ import click
 
 from battlepy.authoring.check.findings import Finding
 from battlepy.authoring.check.run import Check, Trial
-from battlepy.authoring.score import AGENT
-from battlepy.common.text import plain, plain_lines
+from battlepy.common.text import counted, plain, plain_lines
 from battlepy.game.grid import WATER, Grid
-from battlepy.match.settings import Settings
-from battlepy.report.results_json import Json
-from battlepy.seats.options import AgentOptions
-from battlepy.terminal.wording import counted, table_lines
+from battlepy.terminal.wording import table_lines
 
 _LINE_WIDTH = 80
 
 
-def check_lines(check: Check) -> Iterator[str]:
+def check_lines(check: Check, command_for: Callable[[Finding], str]) -> Iterator[str]:
     yield from table_lines([("Opponent", "Games", "Faults"), *map(_row, check.trials)])
     for finding in check.findings:
         yield ""
-        yield from _finding_lines(check, finding)
+        yield from _finding_lines(finding, command_for(finding))
     for advice in check.advice:
         yield ""
         for line in wrap(plain(f"Advice: {advice.message}"), _LINE_WIDTH, subsequent_indent="  "):
@@ -50,7 +45,7 @@ def _conclusion(check: Check) -> str:
     return f"{check.name} had no fault so far, but the check did not finish."
 
 
-def _finding_lines(check: Check, finding: Finding) -> Iterator[str]:
+def _finding_lines(finding: Finding, command: str) -> Iterator[str]:
     games, opponent = counted(finding.counts.total(), "game"), finding.opponent
     did = f"Failed after {games} had been decided" if finding.late else f"Forfeited {games}"
     yield click.style(f"{did} ({finding.fault.reason}):", fg="red")
@@ -62,51 +57,9 @@ def _finding_lines(check: Check, finding: Finding) -> Iterator[str]:
     if opponent.fleet_matters and finding.fleet:
         yield "  The opponent's fleet, with (0, 0) at the bottom left:"
         yield from (f"    {row}" for row in _picture(finding.fleet))
-    yield f"  To repeat it: {plain(_repeating_command(check, finding))}"
+    yield f"  To repeat it: {plain(command)}"
 
 
 def _picture(grid: Grid) -> Iterator[str]:
     cells = grid.to_string().replace(WATER, ".")
     return map(" ".join, batched(cells, grid.rules.width, strict=True))
-
-
-def _repeating_command(check: Check, finding: Finding) -> str:
-    words = ["battlepy", "check", check.source.spec, "--opponent", finding.opponent.name]
-    usual = Settings("battle", AgentOptions(), 0, check.seed + 1).as_options()
-    given = Settings("battle", check.options, finding.game, check.seed).as_options()
-    for option, value in given.items():
-        if value != usual[option]:
-            words += [option] if value is True else [option, str(value)]
-    return shlex.join(words)
-
-
-def check_json(check: Check) -> Json:
-    return {
-        "seed": check.seed,
-        "agent": check.source.spec,
-        "name": check.name,
-        "passed": check.finished and not check.findings,
-        "games": check.games,
-        "opponents": [
-            {"opponent": trial.opponent.name, "games": trial.tally.games, "faults": trial.faults}
-            for trial in check.trials
-        ],
-        "faults": [_finding_json(check, finding) for finding in check.findings],
-        "advice": [advice._asdict() for advice in check.advice],
-        "output": check.output.text(AGENT),
-    }
-
-
-def _finding_json(check: Check, finding: Finding) -> Json:
-    return {
-        **finding.fault._asdict(),
-        "late": finding.late,
-        "count": finding.counts.total(),
-        "counts": finding.counts,
-        "opponent": finding.opponent.name,
-        "first_game": finding.game,
-        "shot": finding.shot,
-        "circumstance": finding.circumstance,
-        "fleet": finding.fleet.to_string() if finding.fleet else None,
-        "command": _repeating_command(check, finding),
-    }

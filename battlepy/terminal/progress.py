@@ -1,7 +1,8 @@
 """The progress bar, and lines that must not break it. Both go to standard error."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
@@ -13,17 +14,35 @@ if TYPE_CHECKING:
 REDRAW_SECONDS = 0.1
 
 
-class Progress:
+def follow(
+    steps: Generator[object],
+    state: Callable[[], tuple[float, str]],
+    output: Callable[[], Sequence[str]] = list,
+    *,
+    bar: bool = True,
+    delay: float = REDRAW_SECONDS,
+) -> None:
+    """Runs the steps. `state` gives the share done and a caption, and `output` the new lines."""
+    with closing(_Progress(wanted=bar, delay=delay)) as progress:
+        try:
+            with closing(steps):
+                for _ in steps:
+                    progress.write(output())
+                    progress.show(state)
+        finally:
+            progress.write(output())
+
+
+class _Progress:
     """Shown only on a terminal, and only after `delay`, so that a short run does without."""
 
-    def __init__(self, *, wanted: bool = True, delay: float = REDRAW_SECONDS) -> None:
+    def __init__(self, *, wanted: bool, delay: float) -> None:
         self._bar: tqdm[Any] | None = None
         self._started = perf_counter()
         shown = wanted and sys.stderr.isatty()
         self._due = self._started + delay if shown else float("inf")
 
     def show(self, state: Callable[[], tuple[float, str]]) -> None:
-        """`state` gives the share done and a caption. It is called only to redraw."""
         if (now := perf_counter()) < self._due:
             return
         self._due = now + REDRAW_SECONDS

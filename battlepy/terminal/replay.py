@@ -8,12 +8,12 @@ from rich.console import Console, RenderableType
 
 from battlepy.game.record import GameRecord
 from battlepy.game.rules import Rules
+from battlepy.match.labels import side_labels
 from battlepy.store.reading import SavedMatch
 from battlepy.terminal.board import KEY, short_name
 from battlepy.terminal.keyboard import Keyboard
 from battlepy.terminal.scene import Scene, cut
 from battlepy.terminal.screen import Screen
-from battlepy.terminal.wording import side_labels
 
 STRIDE = 10
 PLAY_SECONDS = 0.1

@@ -2,21 +2,11 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from battlepy.common.text import plain
-from battlepy.match.settings import labels
+from battlepy.common.text import counted, plain
+from battlepy.match.labels import side_labels
 from battlepy.store.outcomes import Outcome
 from battlepy.store.reading import SavedMatch
-from battlepy.terminal.wording import counted, side_labels, table_lines
-
-
-def label_apart(matches: Sequence[SavedMatch]) -> None:
-    """Renames the sides in these tallies, so that no two agents of a whole file look alike."""
-    sides = [side for match in matches for side in match.tally.sides]
-    latest = {side.agent: side.name for side in sides}
-    shown = labels(latest)
-    for side in sides:
-        if side.name == latest[side.agent]:
-            side.name = shown[side.agent]
+from battlepy.terminal.wording import table_lines
 
 
 def match_lines(matches: Sequence[SavedMatch], current: Collection[int]) -> Iterator[str]:

@@ -6,10 +6,9 @@ from pathlib import PurePath
 
 from battlepy.common.errors import UsageError
 from battlepy.game.record import SIDES
-from battlepy.match.settings import normalised_name
+from battlepy.match.labels import normalised_name, side_labels
 from battlepy.store.outcomes import Outcome, outcomes
 from battlepy.store.reading import ResultsFile, SavedMatch
-from battlepy.terminal.wording import side_labels
 
 type Chosen = list[tuple[SavedMatch, list[Outcome]]]
 

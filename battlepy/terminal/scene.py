@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from battlepy.common.text import plain, plain_lines
+from battlepy.common.text import counted, plain, plain_lines
 from battlepy.game.grid import Grid, Result
 from battlepy.game.record import SIDES, Fault, GameRecord, Move
 from battlepy.game.rules import Rules
 from battlepy.terminal.board import KEY, MAX_NAME_WIDTH, Board, Boards, short_name
 from battlepy.terminal.screen import Screen
-from battlepy.terminal.wording import counted
 
 MAX_ENDING_LINES = 3
 ROOM_FOR_GAPS = 4
@@ -65,39 +64,38 @@ class Scene:
 
     def _board(self, side: int, step: int) -> Board:
         record = self._record
-        incoming = record.shots[side == record.first : step : 2]
+        incoming = [move.shot for move in self._moves_to(step) if move.side != side]
         fleet = record.fleets[side]
         title = self._names[side] if fleet else f"{self._names[side]} (no fleet)"
         return Board(fleet or Grid(self._rules), incoming, title)
 
-    def _move(self, step: int) -> Move:
+    def _moves_to(self, step: int) -> list[Move]:
         # Judged only as far as it is shown, since a fast --vis skips most games.
         while len(self._moves) < step:
             self._moves.append(next(self._unplayed))
-        return self._moves[step - 1]
+        return self._moves[:step]
 
     def _shot_words(self, step: int, name_width: int = MAX_NAME_WIDTH) -> str:
         if not self.last_step:
             return "No shot was fired."
         if not step:
             return f"{short_name(self._names[self._record.first], name_width)} fires first."
-        move = self._move(step)
+        move = self._moves_to(step)[-1]
         name = short_name(self._names[move.side], name_width)
-        return f"{step:>3}. {name} at {move.shot}: {self._result_words(move, step)}"
+        return f"{step:>3}. {name} at {move.shot}: {self._result_words(move)}"
 
-    def _result_words(self, move: Move, step: int) -> str:
+    def _result_words(self, move: Move) -> str:
         if move.ship is not None:
             verb = "sunk" if move.result is Result.SUNK else "hit"
             return f"{verb} {self._rules.fleet[move.ship][0]}"
         if not self._rules.on_board(move.shot):
             return "miss, off the board"
-        earlier = self._record.shots[(step - 1) % 2 : step - 1 : 2]
-        return "miss, a repeat" if move.shot in earlier else "miss"
+        return "miss, a repeat" if move.repeated else "miss"
 
     def _ending_words(self) -> str:
         record = self._record
         if record.winner is None:
-            return f"A draw, after {counted(self.last_step // 2, 'shot')} each."
+            return f"A draw, after {counted(len(record.shots_by(0)), 'shot')} each."
         if fault := record.forfeit:
             loser = short_name(self._names[1 - record.winner])
             return f"{loser} forfeits ({fault.reason}): {plain(fault.message)}"

@@ -5,16 +5,11 @@ from dataclasses import replace
 
 import click
 
-from battlepy.common.text import plain
-from battlepy.match.settings import Lineup, Settings
+from battlepy.common.text import counted, plain
+from battlepy.match.lineup import Lineup
+from battlepy.match.settings import Settings
 from battlepy.match.tally import Cause, Tally
-from battlepy.terminal.wording import (
-    cause_lines,
-    counted,
-    hint_lines,
-    mixed_contest_lines,
-    table_lines,
-)
+from battlepy.terminal.wording import cause_lines, hint_lines, mixed_contest_lines, table_lines
 from battlepy.tournament.standings import Standing
 
 MAX_CAUSES_SHOWN = 3

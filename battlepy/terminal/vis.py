@@ -9,15 +9,15 @@ from time import perf_counter
 from rich.console import Console
 from rich.text import Text
 
+from battlepy.common.text import counted
 from battlepy.game.record import SIDES, GameRecord
+from battlepy.match.labels import side_labels
 from battlepy.match.settings import Settings
-from battlepy.match.tally import Tally
+from battlepy.match.tally import Tally, Watcher
 from battlepy.terminal.board import short_name
 from battlepy.terminal.keyboard import Keyboard
 from battlepy.terminal.scene import Scene, cut
 from battlepy.terminal.screen import AboveScreen, Screen, can_animate
-from battlepy.terminal.wording import counted, side_labels
-from battlepy.tournament.jobs import Watcher
 
 FRAME_SECONDS = 1 / 30
 HOLD_SHOTS, MAX_HOLD_SECONDS = 40, 3

@@ -1,32 +1,18 @@
-"""Phrases and plain tables that several views share. It needs no heavy import."""
+"""Phrases and plain tables that several commands share. It needs no heavy import."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from unicodedata import combining, east_asian_width
 
 import click
 
-from battlepy.common.text import plain, plain_lines
+from battlepy.common.text import counted, plain, plain_lines
 from battlepy.entries.source import is_url
 from battlepy.game.rules import Rules
-from battlepy.match.settings import labels
-from battlepy.match.tally import Cause, Tally
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+from battlepy.match.tally import Cause
 
 
 def milliseconds(value: float) -> str:
     return f"{value:.{2 if value < 10 else 0}f} ms"
-
-
-def side_labels(tally: Tally) -> tuple[str, str]:
-    """What to call the two sides. Like names, these are untrusted text."""
-    first, second = tally.sides
-    if first.agent == second.agent:
-        return f"{first.name} (p1)", f"{second.name} (p2)"
-    shown = labels({first.agent: first.name, second.agent: second.name})
-    return shown[first.agent], shown[second.agent]
 
 
 def cause_lines(label: str, cause: Cause, where: str) -> Iterator[str]:

@@ -1,20 +1,17 @@
 """The two things that a tournament asks of a worker."""
 
-from collections.abc import Callable
 from time import perf_counter
 from typing import NamedTuple
 
-from battlepy.entries.source import LoadError, Source
-from battlepy.game.record import GameRecord
-from battlepy.match.match import derive_seed, open_match
-from battlepy.match.opening import confinement_gap, open_seat
+from battlepy.common.errors import LoadError
+from battlepy.entries.source import Source
+from battlepy.match.match import open_match
+from battlepy.match.opening import confinement_gap, open_agent
+from battlepy.match.seeds import derive_seed
 from battlepy.match.settings import Settings
-from battlepy.match.tally import Tally
+from battlepy.match.tally import Tally, Watcher
 from battlepy.seats.output import CapturedOutput
 from battlepy.store.packing import PackedGame, packer_for
-
-type Watcher = Callable[[Tally, GameRecord], None]
-"""Called after each game, with the tally that includes it."""
 
 
 class Admission(NamedTuple):
@@ -36,7 +33,7 @@ def try_loading(settings: Settings, sources: tuple[Source, ...]) -> Admission:
     gap = confinement_gap(sources, settings.options)
     seed = derive_seed(settings.seed, "trial", source.spec)
     try:
-        with open_seat(source, settings.options, seed, lambda _: None) as seat:
+        with open_agent(source, settings.options, seed, CapturedOutput(0)) as seat:
             return Admission(source.spec, seat.name, None, gap)
     except LoadError as error:
         return Admission(source.spec, problem=str(error))

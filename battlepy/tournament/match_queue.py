@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from statistics import fmean
 
-from battlepy.match.settings import Pairing
+from battlepy.match.lineup import Pairing
 from battlepy.tournament.jobs import PlayedMatch
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from battlepy.game.record import Reason
-from battlepy.match.settings import Entrant, labels
+from battlepy.match.labels import labels
+from battlepy.match.lineup import Entrant
 from battlepy.match.tally import Tally
 from battlepy.stats.intervals import Estimate
 from battlepy.stats.ratings import Ratings

@@ -1,15 +1,16 @@
 """A tournament: who may play, and then every match that is missing."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from battlepy.common.errors import LoadError
 from battlepy.entries.files import fingerprint
 from battlepy.entries.gather import Entries
-from battlepy.entries.source import LoadError
-from battlepy.match.settings import Entrant, Lineup, Settings, key_of
-from battlepy.match.tally import Tally
-from battlepy.tournament.jobs import Watcher, play_whole_match, try_loading
+from battlepy.match.lineup import Entrant, Lineup, key_of
+from battlepy.match.settings import Settings
+from battlepy.match.tally import Tally, Watcher
+from battlepy.tournament.jobs import play_whole_match, try_loading
 from battlepy.tournament.match_queue import MatchQueue
 from battlepy.tournament.workers import Job, Workers
 
@@ -71,8 +72,8 @@ class Tournament:
             self._store.add_lineup(self.lineup)
         self.is_admitted = True
 
-    def play(self, workers: Workers, watch: Watcher | None = None) -> Iterator[Tally]:
-        """Yields each match once it is saved. Only this process's own workers can be watched."""
+    def play(self, workers: Workers, watch: Watcher | None = None) -> Generator[None]:
+        """Yields at the start and after each match. Only this process's matches can be watched."""
         missing = {
             (first.agent, second.agent): (first, second)
             for first, second in self.lineup.pairings()
@@ -82,10 +83,11 @@ class Tournament:
         work = partial(play_whole_match, self.settings, self._store is not None, watch)
         sources = self._entries.sources
         jobs = (Job(work, (sources[one.agent], sources[two.agent])) for one, two in queue)
+        yield
         for played in workers.run(jobs):
             tally = played.tally
             if self._store:
                 self._store.add_games(missing[tally.agents], played.games, tally=tally)
             self._tallies[tally.agents] = tally
             queue.learn(played)
-            yield tally
+            yield

@@ -1,20 +1,22 @@
 import json
 import shlex
 import signal
+from functools import partial
 from random import Random
 
 import pytest
 
 from battlepy.authoring.check.opponents import OPPONENTS
 from battlepy.authoring.check.run import Check
+from battlepy.cli.check import repeating_command
 from battlepy.entries.bundled import SAMPLE_SPECS
 from battlepy.entries.locate import locate
 from battlepy.game.grid import Grid
 from battlepy.game.rules import DEFAULT_RULES, Rules
 from battlepy.loading.hooks import misspelt_hooks
 from battlepy.player import Player
+from battlepy.report.check_json import check_json
 from battlepy.seats.options import AgentOptions
-from battlepy.terminal.check_result import check_json
 
 NO_STRAYS = "def opponentShot(self, shot): assert 0 <= min(shot) <= max(shot) < 10"
 REMEMBERS = """
@@ -29,7 +31,7 @@ def check(spec, *opponents, games=3, rules=DEFAULT_RULES):
     kinds = [OPPONENTS[name] for name in opponents or OPPONENTS]
     run = Check(locate(spec), AgentOptions(rules, trust=True), 1, kinds, games)
     list(run.play())
-    return check_json(run)
+    return check_json(run, partial(repeating_command, run))
 
 
 def advice(result):

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 from battlepy.authoring.score import score_agents
 from battlepy.game.rules import Rules
+from battlepy.report.score_json import score_json
 from battlepy.stats.intervals import mean_of, quantile, t95
-from battlepy.terminal.score_result import score_json, score_lines
+from battlepy.terminal.score_result import score_lines
 
 RANDO, HUNTER = "samples.rando_shotdrissian", "samples.hunt_target"
 WASTES_FIVE = """

@@ -9,11 +9,10 @@ import httpx
 from hypothesis import given
 from hypothesis import strategies as st
 
-from battlepy.entries.source import LoadError
+from battlepy.common.errors import LoadError
 from battlepy.game.grid import Grid, Result
-from battlepy.game.record import judge
 from battlepy.game.rules import DEFAULT_RULES
-from battlepy.game.seat import ShotResult
+from battlepy.game.target import ShotResult, Target
 from battlepy.rest import protocol
 from battlepy.seats.remote.address import base_url
 
@@ -83,12 +82,13 @@ def test_any_url_is_read_or_refused(tail):
 
 
 @given(grids, st.data())
-def test_scorecard_turns_each_convention_into_the_other(grid, data):
+def test_translator_turns_each_convention_into_the_other(grid, data):
     shots = data.draw(st.lists(st.sampled_from(list(grid.occupants())) | cells, min_size=30))
     outward, inward = protocol.ResultTranslator(), protocol.ResultTranslator()
+    target = Target(grid)
     for shot in [*shots, *grid.occupants()]:
-        ours = judge(0, shot, grid)
+        ours = target.fire(shot)
         grid, theirs = grid.shoot(shot)
-        assert outward.to_protocol(shot, ShotResult(ours.result, None, ours.ship)) is theirs
-        assert inward.from_protocol(shot, theirs) == ShotResult(ours.result)
+        assert outward.to_protocol(shot, ours) is theirs
+        assert inward.from_protocol(shot, theirs) == ShotResult(ours.kind)
         assert inward.all_sunk == grid.all_sunk

@@ -35,6 +35,9 @@ IN_THE_SANDBOX = EVEN_IN_PROCESS | {
     "map_hog": ("crash", "scratch folder passed 64 MiB"),
     "disk_hog": ("crash", "scratch folder passed 64 MiB"),
 }
+WITHOUT_A_STACK = {name: IN_THE_SANDBOX[name][1] for name in ("loop", "hard_exit", "quitter")} | {
+    "endless_c_call": "more than its 0.3 s, and had to be killed"
+}
 
 
 def loses_that_game_and_plays_the_next(name, reason, words, **options):
@@ -59,10 +62,10 @@ def test_trusted_agent_loses_that_game_and_plays_the_next(name):
     loses_that_game_and_plays_the_next(name, *EVEN_IN_PROCESS[name], trust=True)
 
 
-@pytest.mark.parametrize("name", ["loop", "endless_c_call", "hard_exit", "quitter"])
+@pytest.mark.parametrize("name", WITHOUT_A_STACK)
 def test_processes_of_macos_and_windows_keep_the_hard_clock(name, monkeypatch):
     monkeypatch.setattr(launch, "_Process", spawned.SpawnedProcess)
-    loses_that_game_and_plays_the_next(name, IN_THE_SANDBOX[name][0], "")
+    loses_that_game_and_plays_the_next(name, IN_THE_SANDBOX[name][0], WITHOUT_A_STACK[name])
 
 
 def test_ten_stalls_in_a_row_forfeit_the_rest_unplayed(folder):
@@ -81,13 +84,15 @@ def test_stalls_that_are_not_in_a_row_forfeit_no_more():
 def test_clock_adds_up_all_hooks_of_a_game_and_time_left_shows_it(folder, capsys, trust):
     methods = """
         def shotMissed(self, shot):
-            time.sleep(0.1)
+            time.sleep(0.03)
             print(self.timeLeft)
     """
     folder.agent("bot.py", methods, top="import time")
     game = play_game("bot", "samples.random_player", rules=BRISK, trust=trust)
     assert game.forfeit.reason == "clock"
-    assert 0 <= float(capsys.readouterr().err.split()[1]) <= 0.21
+    left = list(map(float, capsys.readouterr().err.split()[1::2]))
+    assert 0 <= min(left) <= max(left) <= BRISK.clock
+    assert min(left) < 0.21
 
 
 def test_loading_is_off_the_clock(folder):

@@ -6,7 +6,8 @@ from urllib.parse import unquote
 
 import pytest
 
-from battlepy.entries.source import LoadError, RemoteSource
+from battlepy.common.errors import LoadError
+from battlepy.entries.source import RemoteSource
 from battlepy.game.grid import cell_at
 from battlepy.game.record import Ending, Fault, Reason
 from battlepy.game.referee import Referee

@@ -9,7 +9,8 @@ from itertools import chain, repeat
 
 import pytest
 
-from battlepy.entries.source import LoadError, RemoteSource
+from battlepy.common.errors import LoadError
+from battlepy.entries.source import RemoteSource
 from battlepy.game.grid import cell_at
 from battlepy.game.record import Reason
 from battlepy.game.seat import FaultError

@@ -9,9 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from battlepy import Grid, Rules
-from battlepy.game.grid import Result
 from battlepy.game.record import Fault, Reason
-from battlepy.game.seat import hit_results
+from battlepy.game.target import hit_results
 from battlepy.seats import wire
 from tests.strategies import coordinates, grids
 
@@ -69,4 +68,4 @@ def test_honest_replies_arrive_whole(grid, x, y, text):
 
 def test_hidden_ship_is_not_given_away_by_the_bytes():
     rules = Rules(hide_ship_names=True)
-    assert len({wire.Wire(rules).turn_bytes[hit] for hit in hit_results(rules, Result.HIT)}) == 1
+    assert len({wire.Wire(rules).turn_bytes[hit] for hit, _ in hit_results(rules)}) == 1

@@ -8,7 +8,8 @@ from statistics import fmean
 import choix
 import pytest
 
-from battlepy.match.settings import Entrant, labels
+from battlepy.match.labels import labels
+from battlepy.match.lineup import Entrant
 from battlepy.match.tally import SideTally, Tally, Verdict
 from battlepy.stats.intervals import wilson
 from battlepy.stats.ratings import ELO_PER_UNIT, Ratings

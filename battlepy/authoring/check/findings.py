@@ -32,29 +32,25 @@ class Finding:
 
 def circumstances(fault: Fault, record: GameRecord, side: int) -> tuple[Cell | None, str]:
     """The shot that the agent on `side` was dealing with, if that helps, and a sentence on it."""
-    own, theirs = record.shots_by(side), record.shots_by(1 - side)
+    own = record.shots_by(side)
     if record.winner == side and record.forfeit and not own:
         return None, "The opponent forfeited before the agent's first shot."
     moves = list(record.moves())
     if not moves:
         return None, ""
-    if own and any(_was_in(hook, fault) for hook in _RESULT_HOOKS):
+    if own and fault.hook in _RESULT_HOOKS:
         move = next(move for move in reversed(moves) if move.side == side)
         return move.shot, f"Its own shot at {move.shot} had just {_effect(move)}."
     if moves[-1].side == side:
         return None, ""
-    shot = theirs[-1]
+    shot = moves[-1].shot
     if not moves[-1].grid.rules.on_board(shot):
         return shot, f"The opponent had just fired at {shot}, which is off the board."
-    if shot in theirs[:-1]:
+    if moves[-1].repeated:
         return shot, f"The opponent had just fired at {shot} again."
-    if _was_in("opponentShot", fault):
+    if fault.hook == "opponentShot":
         return shot, f"The opponent's shot at {shot} had just {_effect(moves[-1])}."
     return None, ""
-
-
-def _was_in(hook: str, fault: Fault) -> bool:
-    return f", in {hook}\n" in fault.traceback
 
 
 def _effect(move: Move) -> str:

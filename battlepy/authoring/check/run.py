@@ -3,18 +3,18 @@
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
 from random import Random
 
 from battlepy.authoring.check.advice import Advice, Habits
 from battlepy.authoring.check.findings import Finding, circumstances
 from battlepy.authoring.check.opponents import Opponent
-from battlepy.authoring.score import AGENT, tally_against_script
+from battlepy.authoring.score import tally_against_script
 from battlepy.entries.source import RemoteSource, Source
 from battlepy.game.record import GameRecord, Reason
 from battlepy.game.referee import Referee
-from battlepy.match.match import derive_seed, play_games
-from battlepy.match.opening import open_seat, pin_to_core
+from battlepy.match.match import play_games
+from battlepy.match.opening import open_agent, pin_to_core
+from battlepy.match.seeds import derive_seed
 from battlepy.match.tally import SideTally, Tally
 from battlepy.seats.options import AgentOptions
 from battlepy.seats.output import CapturedOutput
@@ -129,10 +129,8 @@ class Check:
 
     def _seat(self, kind: type[Opponent], stack: ExitStack) -> FleetRevealingSeat:
         stack.enter_context(pin_to_core([self.source], self.options))
-        stack.callback(self.output.finish_line, AGENT)
         seed = derive_seed(self.seed, "check agent", kind.name)
-        write = partial(self.output.write, AGENT)
-        seat = stack.enter_context(open_seat(self.source, self.options, seed, write))
+        seat = stack.enter_context(open_agent(self.source, self.options, seed, self.output))
         self.name, self._hints = seat.name, seat.hints
         return FleetRevealingSeat(seat)
 

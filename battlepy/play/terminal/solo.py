@@ -3,6 +3,7 @@
 from functools import partial
 from random import Random
 
+from battlepy.common.text import counted
 from battlepy.game.grid import Result
 from battlepy.game.placements import Cell
 from battlepy.play.cells import cell_name, parse_cell
@@ -10,7 +11,6 @@ from battlepy.play.human_seat import PERSON, Shot
 from battlepy.play.solo import SOLO_RULES, SoloGame
 from battlepy.play.terminal.dialogue import FIRING_HELP, RESIGN, Dialogue
 from battlepy.terminal.board import Board
-from battlepy.terminal.wording import counted
 
 
 def play_solo(dialogue: Dialogue, generator: Random, max_misses: int) -> None:

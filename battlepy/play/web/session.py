@@ -4,12 +4,11 @@ The server and the game take turns: while the agent thinks, every order waits fo
 the server has nothing to do that would take the interpreter from the agent.
 """
 
-import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
-from queue import SimpleQueue
+from queue import ShutDown
 from typing import NamedTuple, NoReturn
 
 from battlepy.common.errors import BattlePyError
@@ -21,6 +20,7 @@ from battlepy.play.fleet_editor import FleetEditor
 from battlepy.play.human_seat import HumanSeat
 from battlepy.play.web import state as states
 from battlepy.play.web.state import State
+from battlepy.web.request_thread import RequestThread
 
 LOOK = "look"
 CLOSING_SECONDS = 1
@@ -30,54 +30,43 @@ CLOSING_SECONDS = 1
 class Order(NamedTuple):
     action: str
     details: Mapping[str, str]
-    reply: Future[State]
-
-
-class _ClosedError(Exception):
-    """Unwinds the game when the server has stopped."""
 
 
 @contextmanager
 def open_session(opponents: Opponents) -> Iterator[Session]:
     """Loads the first opponent on entry, or raises `LoadError`."""
     session = Session(opponents)
-    thread = threading.Thread(target=session.run, daemon=True)
-    thread.start()
+    first_state = session.order(LOOK, {})
+    session.orders.thread.start()
     try:
-        session.order(LOOK, {}).result()
+        first_state.result()
         yield session
     finally:
-        session.close()
-        thread.join(CLOSING_SECONDS)
+        session.orders.close()
+        session.orders.thread.join(CLOSING_SECONDS)
 
 
 class Session:
     def __init__(self, opponents: Opponents) -> None:
         self._opponents = opponents
-        self._orders: SimpleQueue[Order | None] = SimpleQueue()
-        self._unanswered: Order | None = None
+        self.orders = RequestThread[Order, State](self._run)
         self._duel: Duel
 
     def order(self, action: str, details: Mapping[str, str]) -> Future[State]:
         """For any thread. The answer is the state, with a `problem` if the order was refused."""
-        order = Order(action, details, Future())
-        # From here on it cannot be cancelled, so the game can always answer it.
-        order.reply.set_running_or_notify_cancel()
-        self._orders.put(order)
-        return order.reply
+        return self.orders.submit(Order(action, details))
 
-    def close(self) -> None:
-        self._orders.put(None)
-
-    def run(self) -> None:
+    def _run(self) -> None:
         try:
-            with suppress(_ClosedError), self._opponents:
+            with self._opponents:
                 self._play_games()
+        except ShutDown:
+            return
         except Exception as error:
             # Whoever waits for the game, now or later, hears why there is none.
-            while order := self._unanswered or self._orders.get():
-                self._unanswered = None
-                order.reply.set_exception(error)
+            while True:
+                self.orders.fail(error)
+                self.orders.take()
 
     def _play_games(self) -> NoReturn:
         self._duel = self._opponents.duel(self._opponents.wanted.spec)
@@ -133,11 +122,8 @@ class Session:
         """Answers the last order with `state`, then waits for one that `obey` accepts."""
         reply = state = states.setting_state(self._opponents, self._duel) | state
         while True:
-            if self._unanswered:
-                self._unanswered.reply.set_result(reply)
-            order = self._unanswered = self._orders.get()
-            if order is None:
-                raise _ClosedError
+            self.orders.answer(reply)
+            order = self.orders.take()
             reply = state
             if order.action != LOOK:
                 try:

@@ -74,6 +74,7 @@ class Figures:
             "fleet": self._rules.fleet,
             "early": self._early,
             "alphabet": self._replays.alphabet,
+            "outcomes": self._replays.outcomes,
             "agents": [
                 {"name": s.label, "rank": s.rank, "ships": _heat(ships), "opening": _heat(opening)}
                 for s, ships, opening in maps

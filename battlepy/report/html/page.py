@@ -8,11 +8,11 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
-from battlepy.match.settings import Lineup
+from battlepy.common.text import counted
+from battlepy.match.lineup import Lineup
 from battlepy.report.html.figures import Figures
 from battlepy.report.html.roster import Roster
 from battlepy.store.reading import ResultsFile, SavedMatch
-from battlepy.terminal.wording import counted
 from battlepy.tournament.standings import Standing
 
 _ASSETS = Path(__file__).parent / "assets"

@@ -1,12 +1,14 @@
 """The few games of each match that the page can play, as short strings. See assets/data.js."""
 
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 import numpy as np
 
-from battlepy.game.grid import Grid
+from battlepy.game.grid import Grid, Result
 from battlepy.game.placements import Cell
 from battlepy.game.record import SIDES
+from battlepy.game.target import MISSED, hit_results
 from battlepy.report.html.privacy import Redactor
 from battlepy.store.match_arrays import DRAW, MatchArrays
 from battlepy.store.outcomes import saved_game
@@ -31,6 +33,8 @@ class Replay(NamedTuple):
     fleet2: str
     """The two end cells of each ship. Empty if there was no fleet."""
     shots: str
+    results: str
+    """For each shot, a letter for who fired it and what it did."""
     length: int
     forfeit: tuple[str, str] | None
     strays: list[Cell]
@@ -40,10 +44,16 @@ class Replay(NamedTuple):
 class Replays:
     def __init__(self, results: ResultsFile, redactor: Redactor, matches: int) -> None:
         self._results, self._redactor = results, redactor
-        cells = results.settings.options.rules.cells
-        self.alphabet = "".join([*_ASCII, *map(chr, range(0xC0, 0xC0 + len(cells)))][: len(cells)])
-        """A letter for each cell."""
-        self._letters = dict(zip(cells, self.alphabet, strict=True))
+        rules = results.settings.options.rules
+        outcomes = list(product(SIDES, [MISSED, *chain.from_iterable(hit_results(rules))]))
+        self.outcomes = [
+            (side, result.ship, result.kind is Result.SUNK) for side, result in outcomes
+        ]
+        size = max(len(rules.cells), len(outcomes))
+        self.alphabet = "".join([*_ASCII, *map(chr, range(0xC0, 0xC0 + size))][:size])
+        """A letter for each cell, and for each of `outcomes`."""
+        self._letters = dict(zip(rules.cells, self.alphabet, strict=False))
+        self._codes = dict(zip(outcomes, self.alphabet, strict=False))
         self._most_shots = max(MIN_SHOTS, SHOT_BUDGET // max(matches, 1))
 
     def of(self, match: SavedMatch, arrays: MatchArrays) -> list[Replay]:
@@ -54,7 +64,7 @@ class Replays:
         kept, letter = record.shots[: self._most_shots], self._letters.get
         shots = "".join([letter(shot, OFF_BOARD) for shot in kept])
         strays = [shot for shot in kept if not letter(shot)] if OFF_BOARD in shots else []
-        fault = record.forfeit
+        results, fault = islice(record.results(), len(kept)), record.forfeit
         return Replay(
             number,
             why,
@@ -63,8 +73,9 @@ class Replays:
             self._fleet(record.fleets[0]),
             self._fleet(record.fleets[1]),
             shots,
+            "".join([self._codes[side, result] for side, _, result in results]),
             len(record.shots),
-            fault and (fault.reason, self._redactor.text(fault.message)),
+            (fault.reason, self._redactor.text(fault.message)) if fault else None,
             strays[:MAX_STRAYS],
         )
 

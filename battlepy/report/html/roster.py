@@ -1,10 +1,10 @@
 """Who is in a report, how they rank, and what the page calls them."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from battlepy.match.settings import Entrant, Lineup
+from battlepy.match.labels import numbered
+from battlepy.match.lineup import Entrant, Lineup
 from battlepy.match.tally import Tally
 from battlepy.report.html.privacy import Redactor
 from battlepy.store.reading import SavedMatch
@@ -24,7 +24,7 @@ class Roster:
                 names.setdefault(key, side.name)
         barred = lineup.disqualified if lineup else {}
         self.redactor = redactor = Redactor([*(spec for spec, _, _ in names), *barred])
-        self._specs = _told_apart({key: redactor.spec(key[0]) for key in names})
+        self._specs = numbered({key: redactor.spec(key[0]) for key in names})
         entrants = [
             # An agent that never loaded goes by its spec.
             Entrant(
@@ -53,17 +53,3 @@ class Roster:
 def _keys(match: SavedMatch) -> tuple[Key, Key]:
     one, two = match.pairing
     return (one.agent, one.fingerprint, False), (two.agent, two.fingerprint, one.agent == two.agent)
-
-
-def _told_apart(specs: dict[Key, str]) -> dict[Key, str]:
-    """Without their folders, two specs may be alike."""
-    uses, distinct = Counter(specs.values()), {}
-    taken = set(uses)
-    for key, spec in specs.items():
-        shown, number = spec, 0
-        while uses[spec] > 1 and shown in taken:
-            number += 1
-            shown = f"{spec} #{number}"
-        taken.add(shown)
-        distinct[key] = shown
-    return distinct

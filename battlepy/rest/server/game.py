@@ -6,7 +6,8 @@ from contextlib import suppress
 from battlepy.game.grid import Grid, Result
 from battlepy.game.placements import Cell
 from battlepy.game.record import Fault, Reason
-from battlepy.game.seat import MISSED, FaultError, ShotResult
+from battlepy.game.seat import FaultError
+from battlepy.game.target import MISSED, ShotResult
 from battlepy.rest import protocol
 from battlepy.rest.server.instance import Instance
 

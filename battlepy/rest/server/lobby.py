@@ -10,13 +10,13 @@ from time import monotonic
 from typing import NamedTuple
 from uuid import uuid4
 
-from battlepy.common.errors import BattlePyError
-from battlepy.entries.source import LoadError, PythonSource
+from battlepy.common.errors import BattlePyError, LoadError
+from battlepy.entries.source import PythonSource
 from battlepy.game.grid import Grid
 from battlepy.game.record import Fault, Reason
 from battlepy.game.seat import FaultError
-from battlepy.match.match import derive_seed
 from battlepy.match.opening import AgentSeat
+from battlepy.match.seeds import derive_seed
 from battlepy.rest.server.game import ServedGame
 from battlepy.rest.server.instance import Instance, Log
 from battlepy.seats.options import AgentOptions
@@ -86,7 +86,7 @@ class Lobby:
         except (BattlePyError, OSError) as error:
             self._dismiss(instance)
             traceback = error.traceback if isinstance(error, LoadError) else ""
-            self._report(fault := Fault(Reason.CRASH, f"it did not load: {error}", traceback))
+            self._report(fault := Fault.of(Reason.CRASH, "it did not load", str(error), traceback))
             raise FaultError(fault) from None
         self._games[game_id := str(uuid4())] = _OpenGame(game)
         self.games_started += 1

@@ -5,8 +5,8 @@ from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
+from battlepy.common.errors import LoadError
 from battlepy.common.loopback import is_loopback
-from battlepy.entries.source import LoadError
 from battlepy.rest.protocol import GAMES
 
 IDLE_SECONDS = 1.0

@@ -3,15 +3,14 @@
 import socket
 from contextlib import closing, suppress
 from functools import lru_cache
-from time import perf_counter
 from typing import Any, NamedTuple
 
 import httpx
 
-from battlepy.entries.source import LoadError
+from battlepy.common.errors import LoadError
+from battlepy.common.text import clip
 from battlepy.game.record import Reason
 from battlepy.game.seat import FaultError
-from battlepy.loading.faults import clip
 from battlepy.rest.protocol import MAX_REPLY_BYTES
 from battlepy.seats.clock import Clock
 from battlepy.seats.options import LOAD_SECONDS
@@ -29,12 +28,11 @@ class Reply(NamedTuple):
     """What is wrong with it, whatever the body says."""
 
     def forfeit(self, problem: str) -> FaultError:
-        # A tally groups faults by what precedes the first colon, so the particulars follow it.
-        text = f"{problem}: {clip(self.request, 200)}"
+        text = clip(self.request, 200)
         if self.status:
             shown = clip(self.body.decode(errors="replace").strip(), 200)
             text += f" was answered {self.status} {shown or 'with no body'}"
-        return FaultError.of(Reason.PROTOCOL, text)
+        return FaultError.of(Reason.PROTOCOL, problem, text)
 
 
 class _ConnectedError(Exception):
@@ -88,14 +86,14 @@ class Connection:
         """Raises only when the clock runs out. Anything else that goes wrong is a `flaw`."""
         clock, path = self._clock, self._prefix + path
         self._was_cut = False
-        clock.balance -= perf_counter()
+        clock.start()
         try:
             reply = self._exchange(method, path)
         finally:
-            clock.balance += perf_counter()
+            clock.stop()
         if self._was_cut or clock.excess() > 0:
-            late = f"{clock.overrun} (--remote-clock): it ran out in {method} {clip(path, 200)}"
-            raise FaultError.of(Reason.CLOCK, late)
+            request = f"it ran out in {method} {clip(path, 200)}"
+            raise FaultError.of(Reason.CLOCK, f"{clock.overrun} (--remote-clock)", request)
         return reply
 
     def watch(self) -> None:

@@ -6,7 +6,8 @@ from contextlib import closing, contextmanager, suppress
 from battlepy.entries.source import RemoteSource
 from battlepy.game.grid import Grid
 from battlepy.game.placements import Cell
-from battlepy.game.seat import FaultError, ShotResult
+from battlepy.game.seat import FaultError
+from battlepy.game.target import ShotResult
 from battlepy.rest import protocol
 from battlepy.seats.clock import Clock
 from battlepy.seats.options import AgentOptions

@@ -34,10 +34,11 @@ function readCause([reason, message, games, firstGame, late]) {
   return { reason, message: figures.messages[message], games, firstGame, late };
 }
 
-export function readReplay([id, why, first, winner, fleet1, fleet2, shots, length, fault, strays]) {
+export function readReplay(fields) {
+  const [id, why, first, winner, fleet1, fleet2, shots, results, length, fault, strays] = fields;
   const fleets = [fleet1, fleet2].map(readFleet);
   const chosenAs = CHOSEN_AS.filter((_, bit) => why & (1 << bit));
-  const moves = judge(first, fleets, shots, strays.values());
+  const moves = readMoves(fleets, shots, results, strays.values());
   return { id, chosenAs, first, winner, fleets, moves, length, fault };
 }
 
@@ -46,23 +47,21 @@ function readFleet(ends) {
     const [stern, bow] = [0, 1].map((end) => figures.alphabet.indexOf(ends[2 * ship + end]));
     const stride = (bow - stern) / Math.max(size - 1, 1);
     const indices = Array.from({ length: size }, (_, step) => stern + step * stride);
-    return { name, indices, cells: indices.map(cellNumbered) };
+    return { name, cells: indices.map(cellNumbered) };
   });
 }
 
-// As the referee does: a repeat, or a shot off the board, is a miss.
-function judge(first, fleets, shots, strays) {
+function readMoves(fleets, shots, results, strays) {
   const fired = [new Set(), new Set()];
   return Array.from(shots, (letter, turn) => {
-    const side = (first + turn) % 2;
+    const [side, struck, sunk] = figures.outcomes[figures.alphabet.indexOf(results[turn])];
     const index = figures.alphabet.indexOf(letter);
     if (index < 0) return { side, cell: strays.next().value, result: "miss, off the board" };
     const cell = cellNumbered(index);
     if (fired[side].has(index)) return { side, cell, result: "miss, a repeat" };
     fired[side].add(index);
-    const ship = fleets[1 - side].find(({ indices }) => indices.includes(index));
+    const ship = fleets[1 - side][struck];
     if (!ship) return { side, cell, result: "miss" };
-    const sunk = ship.indices.every((part) => fired[side].has(part));
     return { side, cell, ship, sunk, result: `${sunk ? "sunk" : "hit"} ${ship.name}` };
   });
 }

@@ -1,0 +1,20 @@
+"""Where the engine lies, and how paths are compared and shown."""
+
+import os
+import sys
+
+PACKAGE_FOLDER = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def shown(path: str) -> str:
+    """A path as messages give it: from the current folder if it is below that."""
+    return path.removeprefix(os.getcwd().rstrip(os.sep) + os.sep)
+
+
+def package_folders() -> list[str]:
+    """The folders on Python's path that hold installed packages."""
+    return [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]

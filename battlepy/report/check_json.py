@@ -1,0 +1,40 @@
+"""What `check --json` prints."""
+
+from collections.abc import Callable
+
+from battlepy.authoring.check.findings import Finding
+from battlepy.authoring.check.run import Check
+from battlepy.authoring.score import AGENT
+from battlepy.report.results_json import Json, fault_json
+
+
+def check_json(check: Check, command_for: Callable[[Finding], str]) -> Json:
+    return {
+        "seed": check.seed,
+        "agent": check.source.spec,
+        "name": check.name,
+        "passed": check.finished and not check.findings,
+        "games": check.games,
+        "opponents": [
+            {"opponent": trial.opponent.name, "games": trial.tally.games, "faults": trial.faults}
+            for trial in check.trials
+        ],
+        "faults": [_finding_json(finding, command_for(finding)) for finding in check.findings],
+        "advice": [advice._asdict() for advice in check.advice],
+        "output": check.output.text(AGENT),
+    }
+
+
+def _finding_json(finding: Finding, command: str) -> Json:
+    return {
+        **fault_json(finding.fault),
+        "late": finding.late,
+        "count": finding.counts.total(),
+        "counts": finding.counts,
+        "opponent": finding.opponent.name,
+        "first_game": finding.game,
+        "shot": finding.shot,
+        "circumstance": finding.circumstance,
+        "fleet": finding.fleet.to_string() if finding.fleet else None,
+        "command": command,
+    }
