@@ -9,8 +9,8 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from tests.play.test_play import KNOWN_CELLS, ROWS, against
 from tests.support import PATIENCE, wait_until
-from tests.test_play import KNOWN_CELLS, ROWS, against
 
 expect.set_options(timeout=PATIENCE * 1000)
 

@@ -12,7 +12,7 @@ from battlepy.report.html.figures import Match, Side
 from battlepy.report.html.page import render_report
 from battlepy.report.html.replays import FIRST, FORFEITED, LAST, SHORTEST, Replay
 from battlepy.store.reading import open_results
-from tests.test_replay import command
+from tests.terminal.test_replay import command
 
 ERRATIC = """
 def placeShips(self):

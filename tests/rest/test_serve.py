@@ -9,7 +9,7 @@ import httpx
 import psutil
 import pytest
 
-from battlepy.sandbox.launch import why_unconfined
+from battlepy.seats.sandboxed import why_not_confined
 from tests.rest_support import GRID, LABELS, SHIP_LABELS, serve
 from tests.support import PATIENCE, Folder, wait_until
 
@@ -250,7 +250,7 @@ def test_abandoned_games_expire_and_spare_instances_end(folder):
 
 
 def test_served_agent_is_sandboxed(folder):
-    if gap := why_unconfined():
+    if gap := why_not_confined():
         pytest.skip(gap)
     folder.agent("bots/bot.py", "def newGame(self): open('left.txt', 'w')")
     assert start_game(serve(folder, "bots/bot.py").url).status_code == 500

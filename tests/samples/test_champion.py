@@ -9,7 +9,7 @@ from battlepy import LoadError, Player, Rules, play_game, play_match
 from battlepy.authoring.score import score_agents
 from battlepy.game.grid import Result
 from battlepy.testing import next_shot
-from tests.test_samples import BOARDS, fleet_of
+from tests.samples.test_samples import BOARDS, fleet_of
 
 CHAMPION = "samples.champion"
 ODD_BOARDS = BOARDS | {"largest": (26, 26, [26, 9, 5, 2])}
