@@ -1,4 +1,4 @@
-"""Measures the champion against its targets, and what each of its ideas is worth.
+"""Measures how well the champion plays, and what each of its ideas is worth.
 
 Run `python -m benchmarks.champion`. docs/champion.md explains the tables.
 """
@@ -19,17 +19,17 @@ CHAMPION = "samples.champion"
 SHORT_GAMES = 100
 SHORT_MATCHES_EACH = 4  # for each long match
 
-# Each opponent's name in the tables, its spec, and the target for wins against it.
+# Each opponent's name in the tables, and its spec.
 OPPONENTS = {
-    "density": ("samples.density", "85%"),
-    "hunt_target": ("samples.hunt_target", "82%"),
-    "fixed_fleet": ("benchmarks.sparring.fixed_fleet", "99%"),
-    "edge_hugger": ("benchmarks.sparring.edge_hugger", "99%"),
-    "learner": ("benchmarks.sparring.learner", "55%"),
-    "cold_placer": ("benchmarks.sparring.cold_placer", "80%"),
-    "dodger": ("benchmarks.sparring.dodger", "none"),
-    "spacer": ("benchmarks.sparring.spacer", "none"),
-    "fixed_fleet 50": ("benchmarks.sparring.fixed_fleet 50", "none"),
+    "density": "samples.density",
+    "hunt_target": "samples.hunt_target",
+    "fixed_fleet": "benchmarks.sparring.fixed_fleet",
+    "edge_hugger": "benchmarks.sparring.edge_hugger",
+    "learner": "benchmarks.sparring.learner",
+    "cold_placer": "benchmarks.sparring.cold_placer",
+    "dodger": "benchmarks.sparring.dodger",
+    "spacer": "benchmarks.sparring.spacer",
+    "fixed_fleet 50": "benchmarks.sparring.fixed_fleet 50",
 }
 # Each idea is tried against the kind of opponent that it is meant for.
 TRIALS = {
@@ -56,15 +56,15 @@ class Series:
         self.wins = Counter(self._play(seed) for seed in self.seeds)
 
     def _play(self, seed: int) -> int:
-        spec, _ = OPPONENTS[self.opponent]
-        records = list(play_match(self.spec, spec, self.games, seed=seed, trust=True))
+        opponent = OPPONENTS[self.opponent]
+        records = list(play_match(self.spec, opponent, self.games, seed=seed, trust=True))
         require_no_faults(records)
         self.seconds += (record.seconds[0] for record in records)
         return sum(record.winner == 0 for record in records)
 
     @cached_property
     def rate(self) -> Estimate:
-        """Learning ties a match's games together, so the spread between matches counts too."""
+        """A match's games are not independent, so the spread between matches counts too."""
         by_game = wilson(sum(self.wins.elements()), self.games * len(self.seeds))
         _, low, high = mean_of(self.wins, 0, self.games)
         if low is None or high is None:
@@ -108,29 +108,29 @@ def header(*cells: str) -> None:
 
 def report_shots(fleets: int, seed: int) -> None:
     fewer = fleets // 5
-    header("Shooting at uniform fleets", "Fleets", "Target", "Mean shots")
-    row("With ship names", f"{fleets:,}", 43.9, mean_shots(CHAMPION, fleets, seed))
-    row("With hidden names", f"{fewer:,}", 46, mean_shots(CHAMPION, fewer, seed, hidden=True))
+    header("Shooting at uniform fleets", "Fleets", "Mean shots")
+    row("With ship names", f"{fleets:,}", mean_shots(CHAMPION, fleets, seed))
+    row("With hidden names", f"{fewer:,}", mean_shots(CHAMPION, fewer, seed, hidden=True))
     without = mean_shots(f"{CHAMPION} no-{Idea.LATTICE}", fewer, seed)
-    row(f"With names, `no-{Idea.LATTICE}`", f"{fewer:,}", "none", without)
+    row(f"With names, `no-{Idea.LATTICE}`", f"{fewer:,}", without)
 
 
 def report_wins(games: int, seeds: range) -> dict[str, Series]:
     short_seeds = range(seeds.stop, seeds.stop + SHORT_MATCHES_EACH * len(seeds))
-    header("Opponent", "Target", f"Wins, {games:,} games", f"Wins, {SHORT_GAMES} games", "Change")
+    header("Opponent", f"Wins, {games:,} games", f"Wins, {SHORT_GAMES} games", "Change")
     results = {}
-    for opponent, (_, target) in OPPONENTS.items():
+    for opponent in OPPONENTS:
         long = results[opponent] = Series(CHAMPION, opponent, games, seeds)
         short = Series(CHAMPION, opponent, SHORT_GAMES, short_seeds)
-        row(f"`{opponent}`", target, long, short, short.points_over(long))
+        row(f"`{opponent}`", long, short, short.points_over(long))
     return results
 
 
 def report_time(results: dict[str, Series]) -> None:
     seconds = [each for series in results.values() for each in series.seconds]
-    header("Time a game", "Target", "Measured")
-    row("Mean", "20 ms", f"{1000 * fmean(seconds):.1f} ms")
-    row("Worst", "200 ms", f"{1000 * max(seconds):.0f} ms")
+    header("Time a game", "Measured")
+    row("Mean", f"{1000 * fmean(seconds):.1f} ms")
+    row("Worst", f"{1000 * max(seconds):.0f} ms")
 
 
 def report_ideas(results: dict[str, Series]) -> None:

@@ -23,7 +23,7 @@ def timed(*arguments):
 
 def run_field(entrants, games, folder):
     results, page = folder / f"{entrants}x{games}.db", folder / "page.html"
-    # Light agents with no sandbox make a quick tournament, and so a hard comparison.
+    # Light agents with no sandbox make a quick tournament, so the report's share is at its largest.
     agents = [f"light {number}" for number in range(entrants)]
     options = ["--games", games, "--seed", 1, "--trust", "--save", results]
     played = timed("tournament", *agents, *options)

@@ -101,7 +101,7 @@ def round_trips(url, rounds):
     ):
         referee = Referee(DEFAULT_RULES, (seat, opponent(1)))
         client.post(bare)
-        # They take turns, so that a busy spell hits all alike.
+        # They take turns, so that other load affects them equally.
         rows = [
             (
                 *timed_game(referee, number % 2),
@@ -114,7 +114,7 @@ def round_trips(url, rounds):
     print(f"{'Games a second':<48}{1 / game:8.1f}")
     print(f"{'A request of a game, agent and referee included':<48}{ours * 1e6:8.0f} µs")
     for title, seconds in zip(["httpx's client", "httpx's transport"], bare_times, strict=True):
-        added = f"we add {ours / seconds - 1:+.0%} (target: at most +50%)"
+        added = f"we add {ours / seconds - 1:+.0%}"
         print(f"{'A bare round trip, by ' + title:<48}{seconds * 1e6:8.0f} µs  {added}")
 
 
@@ -131,7 +131,7 @@ def at_once(url, games):
         records = list(threads.map(play, range(games)))
     faults = [fault for record in records for _, fault in record.faults]
     print(f"{f'{games} games open at once':<48}{perf_counter() - started:8.1f} s", end="   ")
-    print(f"{len(faults)} errors (target: 0)")
+    print(f"{len(faults)} errors")
     for fault in faults:
         print(f"  {fault.message}")
 

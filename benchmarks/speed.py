@@ -21,8 +21,8 @@ def battle(p1, p2, games, *options):
     return battlepy("battle", "--p1", p1, "--p2", p2, "--games", games, *options)
 
 
-def show(title, theirs, ours, target):
-    print(f"{title:<52}{theirs:8.3f} s{ours:8.3f} s{theirs / ours:7.2f}x  (target {target})")
+def show(title, theirs, ours):
+    print(f"{title:<52}{theirs:8.3f} s{ours:8.3f} s{theirs / ours:7.2f}x")
 
 
 def trusted(peer, rounds):
@@ -30,7 +30,7 @@ def trusted(peer, rounds):
         on_original(peer, 20_000, "sweep", "sweep"),
         battle("sweep", "sweep", 20_000, "--trust"),
     )
-    show("Trusted, near-free agents, 20,000 games", *side_by_side(*commands, rounds=rounds), "6x")
+    show("Trusted, trivial agents, 20,000 games", *side_by_side(*commands, rounds=rounds))
 
 
 def one_game(peer, rounds):
@@ -40,8 +40,8 @@ def one_game(peer, rounds):
         battle("sweep", "samples.random_player", 1),
         rounds=7 * rounds,
     )
-    show("One game, trusted", theirs, ours[0], "0.33x")
-    show("One game, sandboxed", theirs, ours[1], "none")
+    show("One game, trusted", theirs, ours[0])
+    show("One game, sandboxed", theirs, ours[1])
 
 
 def sandboxed(peer, rounds):
@@ -52,8 +52,8 @@ def sandboxed(peer, rounds):
         battle("light", "light", 5000),
     )
     times = side_by_side(*commands, rounds=rounds)
-    show("Sandboxed agent against a sample, 5,000 games", *times[:2], "2x")
-    show("Two sandboxed agents, 5,000 games", *times[2:], "1x")
+    show("Sandboxed agent against a sample, 5,000 games", *times[:2])
+    show("Two sandboxed agents, 5,000 games", *times[2:])
 
 
 def round_robin(peer, rounds):
@@ -65,8 +65,8 @@ def round_robin(peer, rounds):
         *(battlepy("tournament", *agents, "--games", 300, "--jobs", jobs) for jobs in (2, 1)),
         rounds=rounds,
     )
-    show("8 sandboxed agents, 300 games a match, two jobs", theirs, two, "1.8x")
-    show("The same: one job against two", one, two, "1.8x")
+    show("8 sandboxed agents, 300 games a match, two jobs", theirs, two)
+    show("The same: one job against two", one, two)
 
 
 def memory(peer, rounds):

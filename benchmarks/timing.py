@@ -49,6 +49,6 @@ def measure(command, folder=AGENTS):
 
 
 def side_by_side(*commands, rounds, folder=AGENTS):
-    """Each command's median seconds. They take turns, so that a busy spell hits all alike."""
+    """Each command's median seconds. They take turns, so that other load affects them equally."""
     times = [[measure(command, folder).seconds for command in commands] for _ in range(rounds)]
     return [median(column) for column in zip(*times, strict=True)]

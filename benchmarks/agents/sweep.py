@@ -1,4 +1,4 @@
-"""Near-free: a fixed fleet, and a sweep of the board."""
+"""Does almost no work: a fixed fleet, and a sweep of the board."""
 
 from battlePy.default_config import BOARD_HEIGHT, BOARD_WIDTH
 from battlePy.player import Player

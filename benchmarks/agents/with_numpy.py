@@ -1,4 +1,4 @@
-"""Fires at the best cell of a noisy map that hits warm up."""
+"""Fires at the best cell of a noisy array of scores, which hits raise."""
 
 import light
 import numpy as np

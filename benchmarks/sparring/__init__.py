@@ -1,1 +1,1 @@
-"""Sparring partners for the champion's benchmark. All shoot at least as well as `density`."""
+"""Opponents for the champion's benchmark. All shoot at least as well as `density`."""

@@ -8,7 +8,7 @@ from benchmarks.sparring.placing import Line, WeightedPlacer
 
 
 class ColdPlacer(WeightedPlacer):
-    """Takes the coldest line, or with the argstring `soft` draws among the cold ones."""
+    """Takes the line fired at least. With the argstring `soft`, it only favours such lines."""
 
     def initPlayer(self, *args: object, **kwargs: str | None) -> None:
         super().initPlayer()

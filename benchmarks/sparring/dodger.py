@@ -1,4 +1,4 @@
-"""Adapts at both ends: shoots like `learner`, and hides where its opponent has searched last."""
+"""Shoots like `learner`, and hides where its opponent has searched last."""
 
 from math import exp
 
@@ -11,7 +11,7 @@ GREED = 0.4  # for each turn that a line is expected to last
 
 
 class Dodger(Learner, WeightedPlacer):
-    """Keeps a fading average of the turn on which the opponent first fires at each line."""
+    """Keeps a moving average of the turn on which the opponent first fires at each line."""
 
     def initPlayer(self, *args: object, **kwargs: str | None) -> None:
         super().initPlayer(*args, **kwargs)

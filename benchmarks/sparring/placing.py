@@ -1,4 +1,4 @@
-"""What the sparring partners share: a density shooter that draws its fleet by weight."""
+"""What these opponents share: a density shooter that draws its fleet by weight."""
 
 import random
 from collections.abc import Collection
