@@ -9,11 +9,23 @@ from battlepy import LoadError, Player, Rules, play_game, play_match
 from battlepy.authoring.score import score_agents
 from battlepy.game.grid import Result
 from battlepy.testing import next_shot
+from samples.champion import Champion
+from samples.champion.ideas import Idea
 from tests.samples.test_samples import BOARDS, fleet_of
 
 CHAMPION = "samples.champion"
 ODD_BOARDS = BOARDS | {"largest": (26, 26, [26, 9, 5, 2])}
 PATIENT = Rules(clock=60)  # so that a slow machine plays the same games
+# For each switch: an opponent that its idea applies to, enough games, and what it changes first.
+FIRST_CHANGES = {
+    "lattice": ("learner", 2, "shots"),
+    "prior": ("edge_hugger", 5, "shots"),
+    "recall": ("fixed_fleet 5", 15, "shots"),
+    "spacing": ("spacer", 25, "shots"),
+    "hiding": ("learner", 1, "fleet"),
+    "bandit": ("learner", 1, "fleet"),
+    "encore": ("learner", 5, "fleet"),
+}
 
 
 class Unruly(Player):
@@ -30,8 +42,8 @@ class Unruly(Player):
         return random.randint(-2, self.boardWidth + 1), random.randint(-2, self.boardHeight + 1)
 
 
-def play(opponent, games, rules=PATIENT):
-    records = list(play_match(CHAMPION, opponent, games, seed=1, rules=rules, trust=True))
+def play(opponent, games, rules=PATIENT, champion=CHAMPION):
+    records = list(play_match(champion, opponent, games, seed=1, rules=rules, trust=True))
     for record in records:
         shots = record.shots_by(0)
         assert [fault for side, fault in record.faults if side == 0] == []
@@ -128,3 +140,33 @@ def test_it_learns_that_ships_never_touch():
                 if move.result is Result.SUNK:
                     wrecks |= {c for c in move.grid.hits if move.grid.ship_at(c) == move.ship}
     assert beside_a_wreck < len(records) / 2
+
+
+def play_with(switches, opponent, games):
+    """A spec's text is part of the seed, so this gives the switches without changing the spec."""
+
+    class Switched(Champion):
+        def initPlayer(self):
+            super().initPlayer(argstring=switches)
+
+    return play(f"benchmarks.sparring.{opponent}", games, champion=Switched)
+
+
+@pytest.mark.parametrize("idea", Idea)
+def test_each_switch_changes_its_own_part_of_play(idea):
+    opponent, games, part = FIRST_CHANGES[idea]
+    usual, switched = (play_with(words, opponent, games) for words in ("", f"no-{idea}"))
+    changes = [pair for pair in zip(usual, switched, strict=True) if pair[0] != pair[1]]
+    assert changes
+    one, other = changes[0]
+    assert ("shots" if one.fleets == other.fleets else "fleet") == part
+
+
+def test_only_a_switch_changes_the_games():
+    assert play_with("", "spacer", 5) == play_with(" ", "spacer", 5)
+
+
+def test_with_every_switch_in_its_spec_it_learns_nothing():
+    spec = " ".join([CHAMPION, *(f"no-{idea}" for idea in FIRST_CHANGES)])
+    records = play("benchmarks.sparring.fixed_fleet", 15, champion=spec)
+    assert fmean(len(record.shots_by(0)) for record in records[-10:]) > 30
