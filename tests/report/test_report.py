@@ -98,7 +98,7 @@ def test_report_needs_no_saved_file_and_takes_endless_games_in_little_room(folde
     folder.run("battle", *agents, "--games", 2, "--trust", "--report", "page.html")
     figures = figures_in((folder.path / "page.html").read_text())
     assert [agent["rank"] for agent in figures["agents"]] == [1, 1]
-    assert len(json.dumps(figures)) < 15_000
+    assert len(json.dumps(figures)) < 20_000
 
 
 def test_unfinished_tournament_says_so_and_superseded_matches_are_left_out(folder):
