@@ -25,7 +25,7 @@ from battlepy.seats import runner, wire
 from battlepy.seats.clock import VIOLATION, Clock
 from battlepy.seats.options import LOAD_SECONDS, AgentOptions
 from battlepy.seats.output import Writer
-from battlepy.seats.runner import Setup
+from battlepy.seats.process_setup import Setup
 from battlepy.seats.watchdog import WATCHDOG
 from battlepy.seats.wire import READ_SIZE
 

@@ -1,0 +1,40 @@
+"""Telling an author when the sandbox is why their agent failed."""
+
+import errno
+from dataclasses import replace
+
+from battlepy.game.record import Fault, Reason
+from battlepy.sandbox.scratch import SCRATCH_FULL
+from battlepy.seats.options import AgentOptions
+
+REFUSED = (
+    " (The sandbox refused this. An agent may read its own files and write in its TMPDIR, and has"
+    " no network, threads or processes. To read more, give it a folder of its own and name that"
+    " folder. To train your own agent, use --trust.)"
+)
+NO_KEYBOARD = " (An agent has no keyboard. To use input(), run with --debug.)"
+OTHER_FOLDER = " (In the sandbox, the current folder is the one that holds the agent.)"
+_REFUSALS = ("can't start new thread", "unable to open database file", "a readonly database")
+"""How libraries that give no error number say it."""
+
+
+def explained(fault: Fault, error: BaseException | None, options: AgentOptions) -> Fault:
+    """Adds what only the sandbox knows of why this happened."""
+    if fault.reason is not Reason.EXCEPTION:
+        return fault
+    chain = [error]
+    while (last := chain[-1]) and len(chain) < 8:
+        chain.append(last.__cause__ or last.__context__)
+    codes = {link.errno for link in chain if isinstance(link, OSError)}
+    if errno.ENOMEM in codes or any(isinstance(link, MemoryError) for link in chain):
+        cause = f" (It passed the memory limit of {options.memory} MiB: see --memory.)"
+        return replace(fault, reason=Reason.CRASH, message=fault.message + cause)
+    if errno.EFBIG in codes:
+        return replace(fault, reason=Reason.CRASH, message=f"{fault.message} ({SCRATCH_FULL})")
+    if codes & {errno.EACCES, errno.EPERM} or any(map(fault.message.__contains__, _REFUSALS)):
+        return replace(fault, message=fault.message + REFUSED)
+    if isinstance(error, FileNotFoundError):
+        return replace(fault, message=fault.message + OTHER_FOLDER)
+    if isinstance(error, EOFError) and "reading a line" in fault.message:
+        return replace(fault, message=fault.message + NO_KEYBOARD)
+    return fault
