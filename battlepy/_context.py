@@ -77,7 +77,9 @@ class TimeLeft:
 
 def new_ships(agent: Any, rules: Rules) -> list[Ship]:
     """Gives an agent a view of the game and new ships, and returns those."""
-    view = GameView(rules.width, rules.height, list(rules.fleet))
+    view = GameView(
+        rules.width, rules.height, list(rules.fleet), rules.hide_ship_names, rules.name_when_sunk
+    )
     ships = [Ship(name, size, view) for name, size in rules.fleet]
     agent.currentGame = view
     agent.ships = ships.copy()

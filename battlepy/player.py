@@ -32,7 +32,7 @@ class Player:
     boardHeight: int
     """`y` runs from 0 to `boardHeight - 1`."""
     currentGame: GameView
-    """The board's size, and `shipSpecs`: the name and size of each ship."""
+    """The board's size, the rules, and `shipSpecs`: the name and size of each ship."""
     timeLeft = _context.TimeLeft()
     """The seconds that you have left in this game."""
 
@@ -57,7 +57,7 @@ class Player:
         raise NotImplementedError("write fireShot(self), which returns the (x, y) to fire at")
 
     def shotHit(self, shot: Cell, shipName: str | None) -> None:
-        """Your shot hit the named ship. The name is `None` with `--hide-ship-names`."""
+        """Your shot hit the named ship. The name is `None` where the rules hide it."""
 
     def shotMissed(self, shot: Cell) -> None:
         """Your shot missed."""

@@ -20,6 +20,10 @@ class GameView(NamedTuple):
     boardHeight: int
     shipSpecs: list[tuple[str, int]]
     """The name and size of each ship."""
+    hideShipNames: bool = False
+    """Whether neither a hit nor a sinking names the ship."""
+    nameWhenSunk: bool = False
+    """Whether `shipSunk` is told the name, but `shotHit` is not."""
 
 
 @lru_cache(maxsize=8192, typed=True)

@@ -76,9 +76,9 @@ class Density(Player):
         wrecks = [
             (len(cells), name, sorted(cells))
             for name, cells in self.through[self.lastHit] & self.possible
-            if cells <= self.hits
+            if cells <= self.hits and shipName in (name, None)
         ]
-        # Without names, the longest ship that fits is only a guess, and there may be none.
+        # Unless hits are named, the longest wreck that fits is only a guess, and there may be none.
         if wrecks:
             _, name, wreck = max(wrecks)
             self.ruleOut(self.positionsOf[name])

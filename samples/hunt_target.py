@@ -51,6 +51,8 @@ class HuntTarget(Player):
         self.wounded.setdefault(shipName, []).append(shot)
 
     def shipSunk(self, shipName: str | None) -> None:
+        if self.currentGame.nameWhenSunk:
+            shipName = None  # its hits had no name
         hits = self.wounded[shipName]
         columns, rows = {x for x, _ in hits}, {y for _, y in hits}
         # Nameless hits that are not in one line belong to more than the ship that sank.

@@ -18,8 +18,9 @@ def rules(draw):
     width, height = draw(st.sampled_from([(10, 10), (1, 7), (4, 3), (16, 16), (26, 26), (15, 17)]))
     sizes = draw(st.lists(st.integers(1, min(max(width, height), 5)), min_size=1, max_size=4))
     fleet = [(f"Ship {number}", size) for number, size in enumerate(sizes)]
+    naming = draw(st.sampled_from([{}, {"hide_ship_names": True}, {"name_when_sunk": True}]))
     try:
-        return Rules(width, height, fleet, hide_ship_names=draw(st.booleans()))
+        return Rules(width, height, fleet, **naming)
     except RulesError:
         reject()
 

@@ -31,9 +31,9 @@ class Starter(Player):
         self.untried.discard(shot)
         self.wounded.setdefault(shipName, []).append(shot)
 
-    # This follows the shotHit that sank the ship.
+    # This follows the shotHit that sank the ship. If the rules name no hits, they are under None.
     def shipSunk(self, shipName: str | None) -> None:
-        del self.wounded[shipName]
+        del self.wounded[shipName if shipName in self.wounded else None]
 
     # Take care if you use this: the opponent may fire off the board, or repeat a shot.
     def opponentShot(self, shot: Cell) -> None:

@@ -54,6 +54,9 @@ class Rules:
     hide_ship_names: bool = field(
         default=False, metadata={"help": "Do not say which ship was hit."}
     )
+    name_when_sunk: bool = field(
+        default=False, metadata={"help": "Name a ship when it sinks, but not when it is hit."}
+    )
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "fleet", tuple((name, size) for name, size in self.fleet))
@@ -64,6 +67,11 @@ class Rules:
         if not MIN_CLOCK <= self.clock <= MAX_CLOCK:
             raise RulesError(
                 f"a clock of {self.clock:g} s is not possible. Give {MIN_CLOCK} to {MAX_CLOCK} s."
+            )
+        if self.hide_ship_names and self.name_when_sunk:
+            raise RulesError(
+                "--hide-ship-names never names a ship, and --name-when-sunk names one that sinks. "
+                "Give only one of them."
             )
         self._check_ships()
         self._check_room()

@@ -26,7 +26,10 @@ def hit_results(rules: Rules) -> tuple[tuple[ShotResult, ShotResult], ...]:
     """For each ship, the results of a shot that hits it and of one that sinks it."""
     names = [None if rules.hide_ship_names else name for name, _ in rules.fleet]
     return tuple(
-        (ShotResult(Result.HIT, name, ship), ShotResult(Result.SUNK, name, ship))
+        (
+            ShotResult(Result.HIT, None if rules.name_when_sunk else name, ship),
+            ShotResult(Result.SUNK, name, ship),
+        )
         for ship, name in enumerate(names)
     )
 

@@ -44,6 +44,11 @@ def require_expressible(rules: Rules) -> None:
             "an agent behind a URL plays only with ships of sizes 5, 4, 3, 3 and 2, not "
             f"{format_fleet(rules.fleet)!r}. Leave --fleet out, or use Python agents only."
         )
+    if rules.name_when_sunk:
+        raise UsageError(
+            "an agent behind a URL cannot be told which ship it sank. Leave --name-when-sunk out "
+            "(--hide-ship-names treats all agents alike), or use Python agents only."
+        )
 
 
 def write_start(game_id: str, grid: Grid) -> Message:

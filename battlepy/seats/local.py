@@ -105,7 +105,7 @@ class LocalSeat:
             if result is MISSED:
                 agent.shotMissed(self._shot)
             elif result is not None:
-                agent.shotHit(self._shot, result.name)
+                agent.shotHit(self._shot, None if self._rules.name_when_sunk else result.name)
                 if result.kind is Result.SUNK:
                     agent.shipSunk(result.name)
             if incoming is not None:

@@ -24,9 +24,10 @@ def test_every_command_that_it_suggests_works(folder):
         assert not any(word in output for word in ("Advice", "Hint", "forfeited 1"))
 
 
-def test_starter_plays_by_other_rules(folder):
+@pytest.mark.parametrize("naming", ["--hide-ship-names", "--name-when-sunk"])
+def test_starter_plays_by_other_rules(folder, naming):
     run_new("mybot")
-    rules = "--board", "4x7", "--fleet", "Long:6,Dot:1", "--hide-ship-names"
+    rules = "--board", "4x7", "--fleet", "Long:6,Dot:1", naming
     result = folder.json("check", "mybot", "--games", 3, *rules)
     assert result["passed"] and not result["advice"]
 

@@ -74,6 +74,34 @@ def test_hidden_ship_names_are_none():
     assert {("shotHit", (1, 0), None), ("shipSunk", None)} <= set(log)
 
 
+def test_with_name_when_sunk_only_the_sinking_is_named():
+    log, rules = [], Rules(3, 2, SMALL.fleet, name_when_sunk=True)
+    play_game(scripted(WINNING, log), scripted(LOSING), rules=rules)
+    told = [call for call in log if call[0] in ("shotHit", "shipSunk")]
+    assert told == [("shotHit", (0, 0), None), ("shotHit", (1, 0), None), ("shipSunk", "Boat")]
+
+
+def test_the_two_rules_for_names_cannot_be_combined():
+    with pytest.raises(RulesError, match="Give only one"):
+        Rules(hide_ship_names=True, name_when_sunk=True)
+
+
+@pytest.mark.parametrize(
+    ("rule", "attribute"),
+    [("hide_ship_names", "hideShipNames"), ("name_when_sunk", "nameWhenSunk")],
+)
+def test_an_agent_reads_each_rule_from_current_game(rule, attribute):
+    read = []
+
+    class Reader(scripted(WINNING)):
+        def initPlayer(self):
+            read.append(getattr(self.currentGame, attribute))
+
+    for on in (False, True):
+        play_game(Reader, scripted(LOSING), rules=Rules(3, 2, SMALL.fleet, **{rule: on}))
+    assert read == [False, True]
+
+
 def test_draw_comes_after_twenty_shots_a_cell_and_calls_no_verdict():
     log = []
     game = play_game(scripted(LOSING, log), scripted(LOSING, log), rules=SMALL)
@@ -187,7 +215,13 @@ def test_current_game_holds_the_rules_and_nothing_else():
     views = []
     agent = scripted(WINNING, newGame=lambda self: views.append(self.currentGame))
     play_game(agent, scripted(LOSING), rules=SMALL)
-    assert views[0]._asdict() == {"boardWidth": 3, "boardHeight": 2, "shipSpecs": [("Boat", 2)]}
+    assert views[0]._asdict() == {
+        "boardWidth": 3,
+        "boardHeight": 2,
+        "shipSpecs": [("Boat", 2)],
+        "hideShipNames": False,
+        "nameWhenSunk": False,
+    }
 
 
 @given(records())

@@ -113,7 +113,7 @@ def test_fleet_of_the_same_sizes_may_have_other_names_and_order():
 
 
 @pytest.mark.parametrize("command", [["battle", "--p1"], ["tournament", "samples.density"]])
-@pytest.mark.parametrize("rule", [["--board", "8x8"], ["--fleet", "Raft:2"]])
+@pytest.mark.parametrize("rule", [["--board", "8x8"], ["--fleet", "Raft:2"], ["--name-when-sunk"]])
 def test_rules_that_the_protocol_cannot_express_are_refused_before_play(folder, command, rule):
     with service() as player:
         assert f"Leave {rule[0]} out" in folder.run(*command, player.url, *rule, code=2).stderr
