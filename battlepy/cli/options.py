@@ -22,6 +22,8 @@ from battlepy.match.match import MAX_GAMES
 from battlepy.seats import options as limits
 from battlepy.seats.options import AgentOptions
 
+MAX_JOBS = 1024
+
 type Function = Callable[..., None]
 type Decorator = Callable[[Function], Function]
 
@@ -66,6 +68,16 @@ def games_option(default: int | None, help: str, shown: str | bool = True) -> De
     )
 
 
+def jobs_option(help: str) -> Decorator:
+    kind = click.IntRange(1, MAX_JOBS)
+    return click.option(
+        "--jobs", type=kind, metavar="N", help=help, show_default="the cores available"
+    )
+
+
+unconfined_option = click.option(
+    "--unconfined", is_flag=True, help="Run a folder of entries even where it cannot be confined."
+)
 seed_option = click.option(
     "--seed", type=int, metavar="N", help="Repeat the run that showed this seed."
 )

@@ -1,6 +1,5 @@
 """`battlepy tournament`."""
 
-import os
 import shutil
 import sys
 from contextlib import AbstractContextManager
@@ -29,10 +28,9 @@ from battlepy.report.results_json import tournament_json
 from battlepy.seats.options import TOURNAMENT_OUTPUT_LIMIT, AgentOptions
 from battlepy.terminal.progress import follow
 from battlepy.tournament.tournament import Tournament
-from battlepy.tournament.workers import Workers, local_workers
+from battlepy.tournament.workers import Workers, default_jobs, local_workers
 
 MAX_ENTRIES = 1000
-MAX_JOBS = 1024
 
 
 @click.command(cls=Command)
@@ -41,18 +39,10 @@ MAX_JOBS = 1024
 @click.option(
     "--gauntlet", metavar="AGENT", help="Play only this agent against each of the others."
 )
-@click.option(
-    "--jobs",
-    type=click.IntRange(1, MAX_JOBS),
-    metavar="N",
-    show_default="the cores available",
-    help="Matches to play at once.",
-)
+@options.jobs_option("Matches to play at once.")
 @click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
 @click.option("--csv", type=options.OutputFile(), help="Write the standings for a spreadsheet.")
-@click.option(
-    "--unconfined", is_flag=True, help="Run a folder of entries even where it cannot be confined."
-)
+@options.unconfined_option
 @run_options
 def tournament(
     agents: tuple[str, ...],
@@ -137,7 +127,7 @@ def _workers(
         return cluster_workers(cluster)
     count = len(entries.sources)
     most_at_once = max(count * (count - 1) // 2, 1)
-    return local_workers(min(jobs or os.process_cpu_count() or 1, most_at_once))
+    return local_workers(min(jobs or default_jobs(), most_at_once))
 
 
 def _follow(run: Tournament, workers: Workers, outputs: Outputs) -> None:

@@ -12,7 +12,8 @@ from typing import Any
 from battlepy.common.errors import BattlePyError, UsageError
 from battlepy.entries.snapshot import Snapshot, pack
 from battlepy.entries.source import Source
-from battlepy.tournament.workers import Job, Pool, Workers, as_they_end
+from battlepy.tournament.pool import Pool, as_they_end
+from battlepy.tournament.workers import Job, Workers
 
 CONNECT_SECONDS, FIRST_WORKER_SECONDS = 10, 60
 _this_thread = threading.local()
