@@ -15,7 +15,7 @@ from battlepy.cli.command import (
 )
 from battlepy.cli.running import Outputs, run_options
 from battlepy.common.errors import UsageError
-from battlepy.entries.locate import locate
+from battlepy.entries.freeze import admit
 from battlepy.match.labels import side_labels
 from battlepy.match.seeds import seed_or_new
 from battlepy.match.settings import Settings
@@ -70,7 +70,8 @@ def battle(
         seed_or_new(seed),
         (margin / 100 if margin else DEFAULT_MARGIN) if until_decided else None,
     )
-    sources = locate(p1), locate(p2)
+    first, second = admit([p1, p2], trust=agent_options.trust)
+    sources = first, second
     outputs.refuse_clash(sources)
     warn_if_unconfined(sources, agent_options)
     with outputs.store(settings, seed_given=seed is not None) as store:
@@ -94,6 +95,8 @@ def _follow(run: Battle, outputs: Outputs) -> None:
         first, second = (side.wins for side in run.tally.sides)
         return run.tally.games / run.settings.games, f"{label(0)} {first:,} : {second:,} {label(1)}"
 
+    for note in run.notes:
+        notify(note)
     with outputs.watcher(run.settings) as watch:
         follow(run.play(watch), state, lambda: run.output.take(label), bar=watch is None)
     if run.was_saved:

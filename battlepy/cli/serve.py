@@ -9,7 +9,7 @@ from battlepy.cli import options
 from battlepy.cli.command import Command, notify, print_lines, warn_if_unconfined
 from battlepy.common.errors import UsageError
 from battlepy.common.text import counted, plain
-from battlepy.entries.locate import locate
+from battlepy.entries.freeze import admit
 from battlepy.entries.source import RemoteSource
 from battlepy.match.seeds import seed_or_new
 from battlepy.seats.options import AgentOptions
@@ -57,7 +57,7 @@ def serve(
     from battlepy.rest.server.lobby import Limits, Lobby
     from battlepy.web.hosting import host_app
 
-    source = locate(agent)
+    (source,) = admit([agent])
     if isinstance(source, RemoteSource):
         raise UsageError("a URL is served already. Give a Python agent, such as samples.density.")
     # A sample gets a process too: in the server's own, other games would run down its clock.

@@ -19,7 +19,6 @@ from battlepy.cli.command import (
 )
 from battlepy.cli.running import Outputs, run_options
 from battlepy.common.errors import BattlePyError, UsageError
-from battlepy.common.text import counted
 from battlepy.entries.bundled import SAMPLE_SPECS
 from battlepy.entries.gather import Entries, gather
 from battlepy.match.seeds import seed_or_new
@@ -70,6 +69,7 @@ def tournament(
         raise UsageError("--vis and --debug follow one match at a time. Leave --jobs out.")
     entries = gather(agents or SAMPLE_SPECS, gauntlet)
     _check_size(entries)
+    entries.freeze(trust=agent_options.trust and not cluster)
     outputs.refuse_clash(entries.sources.values(), csv)
     must_confine = entries.from_strangers and not unconfined
     agent_options = replace(
@@ -99,7 +99,7 @@ def _write_csv(run: Tournament, path: str | None) -> None:
     if path:
         from battlepy.report.standings_csv import standings_csv
 
-        write_file(path, standings_csv(run.standings()))
+        write_file(path, standings_csv(run.lineup, run.standings()))
 
 
 def _check_size(entries: Entries) -> None:
@@ -135,8 +135,8 @@ def _follow(run: Tournament, workers: Workers, outputs: Outputs) -> None:
     warn_of_gap(run.confinement_gap)
     if not (planned := len(run.lineup.pairings())):
         raise BattlePyError("fewer than two entries could be loaded, so no match was played.")
-    if run.finished:
-        notify(f"Already saved: {run.finished:,} of {counted(planned, 'match', 'matches')}.")
+    for note in run.notes:
+        notify(note)
 
     def state() -> tuple[float, str]:
         return run.share_done, f"{run.finished:,} of {planned:,} matches"

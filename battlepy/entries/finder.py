@@ -5,7 +5,7 @@ Loading and the list of an agent's files both ask here, so they cannot disagree.
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from importlib.machinery import PathFinder
 from typing import NamedTuple
@@ -39,6 +39,12 @@ class Finder:
     """Other entries' folders beside this agent, which are never its own."""
     among_strangers: bool = False
     """Whether a neighbour's `math.py` must not stand in for the real one."""
+
+    def moved(self, paths: Mapping[str, str]) -> Finder:
+        """For a copy that holds nothing but the agent's files. `paths` maps old folders to new."""
+        root_folder = self.root_folder and paths[self.root_folder]
+        roots = tuple(paths[root] for root in self.roots)
+        return Finder(roots, root_folder, among_strangers=self.among_strangers)
 
     def owns(self, path: str) -> bool:
         """Whether this path could be the agent's."""

@@ -9,9 +9,11 @@ from battlepy.common.errors import LoadError
 from battlepy.common.paths import is_within
 from battlepy.entries.files import is_clutter, is_package_file
 from battlepy.entries.finder import Finder
+from battlepy.entries.freeze import freeze
+from battlepy.entries.ids import with_distinct_ids
 from battlepy.entries.locate import agent_files, from_file, from_folder, locate, python_files
 from battlepy.entries.scan import scan
-from battlepy.entries.source import PythonSource, RemoteSource
+from battlepy.entries.source import Person, PythonSource, RemoteSource
 
 _PACKED_ENDINGS = (".zip", ".7z", ".rar", ".tar", ".tar.gz", ".tgz", ".ipynb", ".py.txt")
 
@@ -23,6 +25,8 @@ class Entries:
     sources: dict[str, PythonSource | RemoteSource] = field(default_factory=dict)
     disqualified: dict[str, str] = field(default_factory=dict)
     """The reason for each."""
+    people: dict[str, Person] = field(default_factory=dict)
+    """For those from a course's export, disqualified or not."""
     from_strangers: bool = False
     """Whether any came from a folder of entries."""
     gauntlet: str | None = None
@@ -33,6 +37,17 @@ class Entries:
             self.sources[spec] = find()
         except LoadError as error:
             self.disqualified[spec] = str(error)
+
+    def freeze(self, *, trust: bool) -> None:
+        """Also gives each an id of its own. Of two specs for one agent, the first enters."""
+        by_id: dict[str, PythonSource | RemoteSource] = {}
+        for source in with_distinct_ids(self.sources.values()):
+            first = by_id.setdefault(source.id, source)
+            if source.spec == self.gauntlet:
+                self.gauntlet = first.spec
+        self.sources = {}
+        for source in by_id.values():
+            self.add(source.spec, partial(freeze, source, trust=trust))
 
 
 def gather(specs: Sequence[str], gauntlet: str | None = None) -> Entries:

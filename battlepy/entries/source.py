@@ -1,11 +1,25 @@
 """A plain description of where an agent is, which can travel to another process."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import NamedTuple
+from unicodedata import normalize
 
 from battlepy.common.paths import is_within
 from battlepy.entries.finder import Finder
+from battlepy.entries.frozen_folder import FrozenFolder
+
+type Stamp = tuple[int, int] | None
+"""A file's size and time, or `None` if it is gone."""
+
+
+class Person(NamedTuple):
+    """Who handed an entry in, as a course's export has it. It is never published."""
+
+    name: str
+    number: str
 
 
 class SeatKind(Enum):
@@ -31,6 +45,26 @@ class PythonSource:
     """Whether it is one of our own samples, which need no sandbox."""
     files: tuple[str, ...] = field(default=(), repr=False)
     """All that the agent consists of, as `files.py` defines it."""
+    id: str = ""
+    """What its seeds and results go by. By default, the last part of its spec."""
+    file: str = ""
+    """The file that plays, as its author knows it. By default, its path from `home`."""
+    fingerprint: str = ""
+    """Set by `freeze`, as are the fields below."""
+    original: str = ""
+    """The folder that `home` is a copy of, or `home` itself if it plays where it lies."""
+    stamps: tuple[tuple[str, Stamp], ...] = field(default=(), repr=False)
+    """For each file of code that was not copied."""
+    copy: FrozenFolder | None = field(default=None, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        if not self.id:
+            tail = f" {self.argstring}" if self.argstring else ""
+            name = os.path.basename(os.path.abspath(self.spec.removesuffix(tail)))
+            object.__setattr__(self, "id", normalize("NFC", name) + tail)
+        if not self.file:
+            file = os.path.relpath(self.path, self.home).replace(os.sep, "/")
+            object.__setattr__(self, "file", file)
 
     def seat_kind(self, trust: bool) -> SeatKind:
         return SeatKind.TRUSTED if trust or self.bundled else SeatKind.SANDBOXED
@@ -42,15 +76,29 @@ class PythonSource:
 
     def takes_in(self, path: str) -> bool:
         """Whether a file at this real path is, or would be, one of the agent's."""
+        with suppress(ValueError):  # another drive
+            if self.original:
+                path = os.path.normpath(
+                    os.path.join(self.home, os.path.relpath(path, self.original))
+                )
         root_folder = self.finder.root_folder
         return path in self.files or bool(root_folder and is_within(path, root_folder))
 
 
 @dataclass(frozen=True)
-class ClassSource:
+class _WithoutFiles:
+    spec: str
+    file = fingerprint = original = ""
+
+    @property
+    def id(self) -> str:
+        return self.spec
+
+
+@dataclass(frozen=True)
+class ClassSource(_WithoutFiles):
     """An agent given to the Python API as a class."""
 
-    spec: str
     agent_class: type
     argstring: str | None = None
 
@@ -59,10 +107,10 @@ class ClassSource:
 
 
 @dataclass(frozen=True)
-class RemoteSource:
+class RemoteSource(_WithoutFiles):
     """An agent behind a URL, which is its spec."""
 
-    spec: str
+    argstring = None
 
     def seat_kind(self, trust: bool) -> SeatKind:
         return SeatKind.REMOTE

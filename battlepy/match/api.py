@@ -7,6 +7,8 @@ from inspect import GEN_SUSPENDED, getgeneratorstate
 from weakref import WeakSet
 
 from battlepy.common.errors import UsageError
+from battlepy.entries.freeze import freeze
+from battlepy.entries.ids import with_distinct_ids
 from battlepy.entries.locate import locate
 from battlepy.entries.source import ClassSource, Source
 from battlepy.game.record import GameRecord
@@ -56,7 +58,8 @@ def play_match(
     A spec runs in the sandbox unless `trust` is set. A class runs in this process.
     """
     options = AgentOptions(rules, trust=trust, memory=memory)
-    sources = source_of(p1), source_of(p2)
+    first, second = with_distinct_ids(map(source_of, (p1, p2)))
+    sources = freeze(first, trust=trust), freeze(second, trust=trust)
     records = _records(Match(sources, options, games, seed_or_new(seed)))
     _open_matches.add(records)
     return records

@@ -1,41 +1,70 @@
-"""Who is in a tournament, and which matches they have to play."""
+"""Who is in a run, and which matches they have to play."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import NamedTuple
 
+from battlepy.entries.source import Person, Source
+
 
 class Entrant(NamedTuple):
     agent: str
-    """Its spec."""
+    """Its id."""
     name: str
     fingerprint: str
-    """Changes when its code does."""
+    """Changes when its files do."""
+    spec: str = ""
+    """As it was given in this run, argstring included."""
+    argstring: str | None = None
+    file: str | None = None
+    """The one that plays: empty for a URL, and `None` where format 1 did not save it."""
+    folder: str = ""
+    """Where its files lay."""
+
+    @classmethod
+    def of(cls, source: Source, name: str) -> Entrant:
+        given = source.spec, source.argstring, source.file, source.original
+        return cls(source.id, name, source.fingerprint, *given)
 
 
 type Pairing = tuple[Entrant, Entrant]
-type MatchKey = tuple[str, str, str, str]
-
-
-def key_of(pairing: Pairing) -> MatchKey:
-    """Under the same settings, matches with the same key are the same match."""
-    return pairing[0].agent, pairing[0].fingerprint, pairing[1].agent, pairing[1].fingerprint
+type MatchKey = tuple[str, str, int]
+"""Both ids, and which of their separate matches it is, from 0."""
 
 
 @dataclass(frozen=True)
 class Lineup:
-    """Who is in a tournament."""
-
     entrants: tuple[Entrant, ...]
     disqualified: dict[str, str] = field(default_factory=dict)
     """The reason, by spec."""
     gauntlet: str | None = None
-    """The spec of the one who plays all the others, if this is no round robin."""
+    """The id of the one who plays all the others, if this is no round robin."""
+    people: dict[str, Person] = field(default_factory=dict)
+    """By spec, for entries from a course's export."""
+    is_battle: bool = False
+    """If so, the entrants are player 1 and player 2."""
+    repeats: int = 1
+    """Separate matches for each pair."""
 
     def pairings(self) -> list[Pairing]:
-        """Sides follow from the specs, so the order of entrants changes no game."""
+        """A tournament's sides follow from the ids, so the order of entrants changes no game."""
         return [
             (first, second)
-            for first, second in combinations(sorted(self.entrants), 2)
+            for first, second in combinations(self._in_order(self.entrants), 2)
             if self.gauntlet in (None, first.agent, second.agent)
         ]
+
+    def has_match(self, pairing: Pairing, repeat: int) -> bool:
+        """Whether two of its entrants are to play this match."""
+        agents = [entrant.agent for entrant in pairing]
+        if self.is_battle:
+            return repeat < self.repeats and agents == [entrant.agent for entrant in self.entrants]
+        return repeat < self.repeats and agents[0] != agents[1] and self.gauntlet in (None, *agents)
+
+    def key(self, pairing: Pairing, repeat: int = 0) -> MatchKey:
+        first, second = self._in_order(pairing)
+        return first.agent, second.agent, repeat
+
+    def _in_order(self, entrants: Iterable[Entrant]) -> list[Entrant]:
+        return list(entrants) if self.is_battle else sorted(entrants, key=lambda e: e.agent)

@@ -37,7 +37,7 @@ class Match:
         check_games(self.games)
 
     def seed_of(self, side: int) -> int:
-        return derive_seed(self.seed, self.sources[0].spec, self.sources[1].spec, side)
+        return derive_seed(self.seed, self.sources[0].id, self.sources[1].id, side)
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def open_match(
                 fault = Fault.of(Reason.CRASH, "it did not load", str(error), error.traceback)
                 return AbsentSeat(source.spec, fault)
 
-        first, second = (SideTally(source.spec, source.spec) for source in match.sources)
+        first, second = map(SideTally.of, match.sources)
         tally = Tally((first, second))
         # It runs after the seats have closed, when the last of their output has arrived.
         stack.callback(keep_output)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Protocol
 
 from battlepy.common.errors import UsageError
+from battlepy.entries.freeze import require_unchanged
 from battlepy.entries.source import ClassSource, PythonSource, RemoteSource, SeatKind, Source
 from battlepy.game.seat import Seat
 from battlepy.sandbox.cores import one_core
@@ -51,6 +52,7 @@ def open_agent(
 
     Open it in the thread that will call it: its clock meters that thread.
     """
+    require_unchanged(source)
     try:
         with _seat(source, options, seed, partial(output.write, side)) as seat:
             yield seat

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from battlepy.entries.source import Source
 from battlepy.game.record import Fault, GameRecord, Reason
 
 MAX_CAUSES = 20
@@ -38,6 +39,7 @@ class SideTally:
     """One agent's part in a match. `name`, `hints`, `output` and faults are untrusted text."""
 
     agent: str
+    """Its id."""
     name: str
     wins: int = 0
     sinkings: int = 0
@@ -48,6 +50,13 @@ class SideTally:
     causes: dict[tuple[Reason, str, bool], Cause] = field(default_factory=dict)
     hints: list[str] = field(default_factory=list)
     output: str = ""
+    spec: str = field(default="", compare=False)
+    file: str | None = field(default=None, compare=False)
+    """The one that played."""
+
+    @classmethod
+    def of(cls, source: Source) -> SideTally:
+        return cls(source.id, source.spec, spec=source.spec, file=source.file or None)
 
     @property
     def mean_shots_to_win(self) -> float | None:

@@ -25,17 +25,29 @@ def tournament_json(
 ) -> Json:
     return {
         "seed": seed,
-        "standings": list(map(standing_json, standings)),
-        "disqualified": [{"agent": a, "reason": why} for a, why in lineup.disqualified.items()],
+        "standings": [standing_json(s) | person_json(lineup, s.entrant.spec) for s in standings],
+        "disqualified": disqualified_json(lineup),
         "matches": [match_json(tally, seed) for tally in tallies],
     }
+
+
+def disqualified_json(lineup: Lineup) -> list[Json]:
+    barred = lineup.disqualified.items()
+    return [{"agent": spec, "reason": why} | person_json(lineup, spec) for spec, why in barred]
+
+
+def person_json(lineup: Lineup, spec: str) -> Json:
+    person = lineup.people.get(spec)
+    return {"student": person.name, "student_id": person.number} if person else {}
 
 
 def standing_json(standing: Standing) -> Json:
     return {
         "rank": standing.rank,
-        "agent": standing.agent,
-        "name": standing.name,
+        "agent": standing.entrant.spec,
+        "id": standing.agent,
+        "file": standing.entrant.file or None,
+        "name": standing.entrant.name,
         "label": standing.label,
         "points": standing.points,
         "match_wins": standing.match_wins,
@@ -66,7 +78,9 @@ def _player_json(tally: Tally, side: int) -> Json:
     played = tally.sides[side]
     rate = wilson(played.wins, tally.games)
     return {
-        "agent": played.agent,
+        "agent": played.spec,
+        "id": played.agent,
+        "file": played.file,
         "name": played.name,
         "wins": played.wins,
         "win_rate": rate.value,

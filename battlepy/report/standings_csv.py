@@ -2,32 +2,40 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from unicodedata import normalize
 
 from battlepy.common.text import plain
-from battlepy.report.results_json import standing_json
+from battlepy.match.lineup import Lineup
+from battlepy.report.results_json import Json, disqualified_json, person_json, standing_json
 from battlepy.tournament.standings import Standing
 
 COLUMNS = (
     *("rank", "agent", "name", "points", "match_wins", "match_draws", "match_losses"),
     *("game_wins", "games", "elo", "elo_low", "elo_high", "forfeits"),
+    *("id", "file", "student", "student_id", "disqualified"),
 )
 
 
-def standings_csv(standings: Sequence[Standing]) -> bytes:
+def standings_csv(lineup: Lineup, standings: Sequence[Standing]) -> bytes:
+    """The disqualified come last, with the reason and no rank."""
+    ranked = [
+        standing_json(s) | person_json(lineup, s.entrant.spec) | {"forfeits": s.forfeits.total()}
+        for s in standings
+    ]
+    barred = [row | {"disqualified": row["reason"]} for row in disqualified_json(lineup)]
+    return csv_table(COLUMNS, [*ranked, *barred])
+
+
+def csv_table(columns: Sequence[str], rows: Iterable[Json]) -> bytes:
     """With a byte-order mark, without which Excel misreads accents."""
     text = io.StringIO()
     # All text is quoted, so that a spreadsheet which also splits at semicolons keeps it whole.
     writer = csv.writer(text, quoting=csv.QUOTE_STRINGS)
-    writer.writerow(COLUMNS)
-    for standing in standings:
-        row = standing_json(standing) | {
-            "agent": _as_text(standing.agent),
-            "name": _as_text(standing.name),
-            "forfeits": standing.forfeits.total(),
-        }
-        writer.writerow(row[column] for column in COLUMNS)
+    writer.writerow(columns)
+    for row in rows:
+        cells = map(row.get, columns)
+        writer.writerow(_as_text(cell) if isinstance(cell, str) else cell for cell in cells)
     return text.getvalue().encode("utf-8-sig")
 
 

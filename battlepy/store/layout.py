@@ -1,17 +1,22 @@
-"""Format 1: its tables, and the JSON in them. Rows are only ever added."""
+"""Format 2: its tables, with those of `migration.py`, and the JSON in them.
+
+Rows are only ever added.
+"""
 
 import json
 from dataclasses import asdict
 from typing import Any
 
+from battlepy.entries.source import Person
 from battlepy.game.rules import Rules
 from battlepy.match.lineup import Entrant, Lineup, Pairing
 from battlepy.match.settings import Settings
 from battlepy.match.tally import SideTally, Tally, Verdict
 from battlepy.seats.options import AgentOptions
+from battlepy.store import migration
 from battlepy.store.packing import read_fault, write_fault
 
-FORMAT = 1
+FORMAT = 2
 TABLES = (
     "CREATE TABLE settings (json TEXT NOT NULL)",
     "CREATE TABLE runs (id INTEGER PRIMARY KEY, lineup TEXT NOT NULL)",
@@ -46,28 +51,28 @@ def read_settings(text: str) -> Settings:
 
 
 def write_lineup(lineup: Lineup) -> str:
-    return json.dumps(
-        {
-            "entrants": [entrant._asdict() for entrant in lineup.entrants],
-            "disqualified": lineup.disqualified,
-            "gauntlet": lineup.gauntlet,
-        }
-    )
+    return json.dumps(vars(lineup) | {"entrants": [e._asdict() for e in lineup.entrants]})
 
 
 def read_lineup(text: str) -> Lineup:
-    saved = json.loads(text)
-    entrants = tuple(Entrant(**fields) for fields in saved["entrants"])
-    return Lineup(entrants, saved["disqualified"], saved["gauntlet"])
+    saved = dict(json.loads(text))
+    entrants = tuple(map(_read_entrant, saved.pop("entrants")))
+    people = {spec: Person(*fields) for spec, fields in dict(saved.pop("people", {})).items()}
+    return Lineup(entrants, people=people, **saved)
 
 
-def write_pairing(pairing: Pairing) -> str:
-    return json.dumps([entrant._asdict() for entrant in pairing])
+def write_match(pairing: Pairing, repeat: int) -> str:
+    return json.dumps({"entrants": [entrant._asdict() for entrant in pairing], "repeat": repeat})
 
 
-def read_pairing(text: str) -> Pairing:
-    first, second = json.loads(text)
-    return Entrant(**first), Entrant(**second)
+def read_match(text: str) -> tuple[Pairing, int]:
+    saved = migration.match_fields(text)
+    first, second = map(_read_entrant, saved["entrants"])
+    return (first, second), int(saved["repeat"])
+
+
+def _read_entrant(saved: dict[str, Any]) -> Entrant:
+    return Entrant(**migration.entrant_fields(saved))
 
 
 def write_tally(tally: Tally) -> str:

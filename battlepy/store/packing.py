@@ -3,6 +3,7 @@
 import json
 import struct
 from collections.abc import Sequence
+from dataclasses import astuple
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from battlepy.game.grid import Grid
 from battlepy.game.placements import Cell
 from battlepy.game.record import Fault, GameRecord, Reason
 from battlepy.game.rules import Rules
+from battlepy.store import migration
 
 _STRAY = struct.Struct("<ii")
 _NO_FAULTS: dict[str, Any] = {"forfeit": None, "late": ()}
@@ -101,10 +103,9 @@ packer_for = lru_cache(maxsize=8)(Packer)
 
 
 def write_fault(fault: Fault) -> Sequence[str]:
-    return fault.reason, fault.message, fault.traceback
+    return astuple(fault)
 
 
 def read_fault(fields: Sequence[str]) -> Fault:
-    reason, message, traceback = fields
-    # Format 1 does not hold the place apart from the message.
-    return Fault(Reason(reason), message, traceback, message.partition(": ")[0])
+    reason, *texts = migration.fault_fields(fields)
+    return Fault(Reason(reason), *texts)

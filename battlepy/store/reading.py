@@ -3,8 +3,9 @@
 import os
 import sqlite3
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -12,12 +13,15 @@ from urllib.parse import quote
 
 from battlepy.common.errors import BattlePyError, UsageError
 from battlepy.entries.files import RESULTS_APPLICATION_ID
+from battlepy.entries.source import Person
 from battlepy.game.record import GameRecord
-from battlepy.match.lineup import Lineup, MatchKey, Pairing, key_of
+from battlepy.match.lineup import Entrant, Lineup, MatchKey, Pairing
+from battlepy.match.seeds import derive_seed
 from battlepy.match.settings import Settings
 from battlepy.match.tally import SideTally, Tally
-from battlepy.store import layout
+from battlepy.store import layout, migration
 from battlepy.store.packing import PackedGame, Packer, packer_for
+from battlepy.store.versions import Versions
 
 _GAMES = """SELECT first, winner, fleet1, fleet2, shots, strays, microseconds1, microseconds2,
     faults.json FROM games LEFT JOIN faults ON faults.id = games.faults
@@ -31,6 +35,16 @@ class SavedMatch(NamedTuple):
     pairing: Pairing
     tally: Tally
     finished: bool
+    repeat: int = 0
+    """Which of the pair's separate matches it is."""
+
+    def between(self, pairing: Pairing) -> SavedMatch:
+        """The same match, with its agents named as these entrants are."""
+        first, second = (
+            replace(side, agent=entrant.agent, spec=entrant.spec, file=entrant.file or None)
+            for side, entrant in zip(self.tally.sides, pairing, strict=True)
+        )
+        return self._replace(pairing=pairing, tally=replace(self.tally, sides=(first, second)))
 
 
 @contextmanager
@@ -44,6 +58,8 @@ def open_results(path: str) -> Iterator[ResultsFile]:
         results = ResultsFile(database, path)
         if results.is_blank:
             raise UsageError(f"{path} is empty. Fill it with `--save {path}` on a run.")
+        if results.format < layout.FORMAT:
+            migration.add_new_tables(database, temporary=True)
         yield results
 
 
@@ -89,7 +105,7 @@ class ResultsFile:
     def __init__(self, database: sqlite3.Connection, path: str) -> None:
         self._database = database
         self.path = path
-        application, version = (
+        application, self.format = (
             database.execute(f"PRAGMA {field}").fetchone()[0]
             for field in ("application_id", "user_version")
         )
@@ -97,9 +113,9 @@ class ResultsFile:
         self.is_blank = os.path.getsize(path) == 0
         if application != RESULTS_APPLICATION_ID and not self.is_blank:
             raise _not_ours(path)
-        if version > layout.FORMAT:
+        if self.format > layout.FORMAT:
             raise UsageError(
-                f"{path} has format {version}, and this BattlePy knows formats up to "
+                f"{path} has format {self.format}, and this BattlePy knows formats up to "
                 f"{layout.FORMAT}. Upgrade BattlePy to open it."
             )
 
@@ -113,14 +129,29 @@ class ResultsFile:
     def packer(self) -> Packer:
         return packer_for(self.settings.options.rules)
 
+    def lineups(self) -> list[Lineup]:
+        """One for each run, the latest last. Format 1 has none for battles."""
+        rows = self._database.execute("SELECT lineup FROM runs ORDER BY id").fetchall()
+        with self.parsing():
+            return [layout.read_lineup(text) for (text,) in rows]
+
     def lineup(self) -> Lineup | None:
         """That of the latest tournament; `None` in a file of battles."""
-        row = self._database.execute("SELECT lineup FROM runs ORDER BY id DESC").fetchone()
+        return next((lineup for lineup in reversed(self.lineups()) if not lineup.is_battle), None)
+
+    def alias(self, agent: str, person: Person | None = None) -> str:
+        """Stands for this id in public, in every report of this file.
+
+        A person's is salted, because a student's number is easy to guess.
+        """
         with self.parsing():
-            return layout.read_lineup(row[0]) if row else None
+            (salt,) = self._database.execute("SELECT hex FROM salt").fetchone()
+        return f"{derive_seed(0, (salt, person.number) if person else agent):064x}"[:8]
 
     def matches(self) -> list[SavedMatch]:
         """Every match, with those that were interrupted or whose agents have since changed."""
+        if self.is_blank:
+            return []
         rows = self._database.execute(
             "SELECT matches.*, finished, tally FROM matches LEFT JOIN results ON match = id "
             "ORDER BY id"
@@ -128,21 +159,22 @@ class ResultsFile:
         saved = []
         with self.parsing():
             for number, agents, finished, text in rows.fetchall():
-                pairing = layout.read_pairing(agents)
+                pairing, repeat = layout.read_match(agents)
                 tally = layout.read_tally(text) if text else self._count_again(number, pairing)
-                saved.append(SavedMatch(number, pairing, tally, bool(finished)))
+                saved.append(
+                    SavedMatch(number, pairing, tally, bool(finished), repeat).between(pairing)
+                )
         return saved
-
-    def finished_matches(self) -> dict[MatchKey, SavedMatch]:
-        matches = [] if self.is_blank else self.matches()
-        return {key_of(match.pairing): match for match in matches if match.finished}
 
     def current_matches(self) -> list[SavedMatch]:
         """Those that count: the latest tournament's, or the latest battle of each two agents."""
-        if not (lineup := self.lineup()):
-            return list({match.tally.agents: match for match in self.matches()}.values())
-        finished = self.finished_matches()
-        return [finished[key] for key in map(key_of, lineup.pairings()) if key in finished]
+        matches = self.matches()
+        if lineup := self.lineup():
+            return [match for match in matches_of(lineup, matches).values() if match.finished]
+        latest = {_specs(m.pairing): [m] for m in matches if m.pairing[0].file is None}
+        for lineup in self.lineups():
+            latest[_specs(lineup.entrants)] = list(matches_of(lineup, matches).values())
+        return list({m.number: m for battle in latest.values() for m in battle}.values())
 
     def packed_games(
         self, match: int, first: int = 1, last: int = _LAST_NUMBER
@@ -172,3 +204,17 @@ class ResultsFile:
             yield
         except (ValueError, LookupError, TypeError, struct.error) as error:
             raise _damaged(self.path) from error
+
+
+def matches_of(lineup: Lineup, saved: Iterable[SavedMatch]) -> dict[MatchKey, SavedMatch]:
+    """The saved matches that count for this lineup. One that finished beats one that did not."""
+    versions, found = Versions(lineup), {}
+    for match in sorted(saved, key=lambda match: match.finished):
+        first, second = map(versions.unchanged, match.pairing)
+        if first and second and lineup.has_match((first, second), match.repeat):
+            found[lineup.key((first, second), match.repeat)] = match.between((first, second))
+    return dict(sorted(found.items()))
+
+
+def _specs(entrants: Iterable[Entrant]) -> tuple[str, ...]:
+    return tuple(entrant.spec for entrant in entrants)

@@ -15,7 +15,7 @@ from battlepy.match.lineup import Lineup, Pairing
 from battlepy.match.settings import Settings
 from battlepy.match.tally import Tally
 from battlepy.sandbox.signals import ctrl_c_deferred
-from battlepy.store import layout
+from battlepy.store import layout, migration
 from battlepy.store.packing import PackedGame
 from battlepy.store.reading import ResultsFile, connected
 
@@ -56,6 +56,8 @@ class Store(ResultsFile):
         self._fault_id = lru_cache(maxsize=256)(self._add_faults)
 
     def add_lineup(self, lineup: Lineup) -> None:
+        if not self.is_blank and self.format == layout.FORMAT and self.lineups()[-1:] == [lineup]:
+            return
         with self._transaction():
             self._insert("runs", None, layout.write_lineup(lineup))
 
@@ -67,10 +69,11 @@ class Store(ResultsFile):
         match: int | None = None,
         tally: Tally | None = None,
         finished: bool = True,
+        repeat: int = 0,
     ) -> int:
         """Adds to a match, or to a new one, and returns its number. A `tally` ends the match."""
         with self._transaction():
-            match = match or self._insert("matches", None, layout.write_pairing(pairing))
+            match = match or self._insert("matches", None, layout.write_match(pairing, repeat))
             (last,) = self._database.execute(_LAST_GAME, [match]).fetchone()
             rows = [
                 (match, number, *game[:-1], game.faults and self._fault_id(game.faults))
@@ -91,10 +94,12 @@ class Store(ResultsFile):
             run("BEGIN")
             if self.is_blank:
                 run(f"PRAGMA application_id = {RESULTS_APPLICATION_ID}")
-                run(f"PRAGMA user_version = {layout.FORMAT}")
                 for table in layout.TABLES:
                     run(table)
                 self._insert("settings", layout.write_settings(self.settings))
+            if self.format < layout.FORMAT:
+                migration.add_new_tables(self._database)
+                run(f"PRAGMA user_version = {layout.FORMAT}")
             yield
             run("COMMIT")
         except BaseException:
@@ -102,7 +107,7 @@ class Store(ResultsFile):
             if self._database.in_transaction:
                 run("ROLLBACK")
             raise
-        self.is_blank = False
+        self.is_blank, self.format = False, layout.FORMAT
 
     def _insert(self, table: str, *values: object) -> int:
         marks = ", ".join("?" * len(values))
@@ -142,13 +147,9 @@ class MatchWriter:
             self._flush(tally)
 
     def _flush(self, tally: Tally, *, ending: bool = False, finished: bool = False) -> None:
-        first, second = (
-            entrant._replace(name=side.name)
-            for entrant, side in zip(self._pairing, tally.sides, strict=True)
-        )
         with ctrl_c_deferred():
             self._match = self._store.add_games(
-                (first, second),
+                self._pairing,
                 self._waiting,
                 match=self._match,
                 tally=tally if ending else None,

@@ -13,6 +13,7 @@ from battlepy.stats.intervals import wilson
 from battlepy.stats.sequential import FALSE_ALARMS, MISSES
 from battlepy.terminal.wording import (
     cause_lines,
+    file_lines,
     hint_lines,
     milliseconds,
     mixed_contest_lines,
@@ -33,6 +34,7 @@ def battle_lines(tally: Tally, settings: Settings) -> Iterator[str]:
             f"This test calls one of two equals better at most {FALSE_ALARMS:.0%} of the time, and "
             f"misses an agent that wins {50 + 100 * settings.margin:g}% at most {MISSES:.0%}."
         )
+    yield from file_lines(tally.sides)
     yield from mixed_contest_lines(tally.agents, settings.options.rules)
     draws = f", {counted(tally.draws, 'draw')}" if tally.draws else ""
     yield f"{counted(tally.games, 'game')}{draws}. Play them again with --seed {settings.seed}"

@@ -27,13 +27,13 @@ def defeats(
 def _sides_of(agent: str, matches: Sequence[SavedMatch]) -> list[tuple[SavedMatch, list[int]]]:
     """An exact spec comes first, so that no agent can answer to another's by its name."""
     seats = [(match, side) for match in matches for side in SIDES]
-    found = [(match, side) for match, side in seats if match.tally.agents[side] == agent]
+    found = [(match, side) for match, side in seats if match.pairing[side].spec == agent]
     found = found or [seat for seat in seats if _as_typed(agent) in _aliases(*seat)]
-    specs = sorted({match.tally.agents[side] for match, side in found})
+    specs = sorted({match.pairing[side].spec for match, side in found})
     if len(specs) > 1:
         raise UsageError(f"{agent!r} could be {' or '.join(specs)}. Give one of those.")
     if not specs:
-        known = {match.tally.agents[side] for match, side in seats}
+        known = {match.pairing[side].spec for match, side in seats}
         likely = ", ".join(get_close_matches(agent, known, n=5, cutoff=0)) or "none"
         raise UsageError(f"no agent {agent!r} played there. Those closest to it: {likely}.")
     sides: dict[int, list[int]] = {}
@@ -48,7 +48,7 @@ def _aliases(match: SavedMatch, side: int) -> set[str]:
     module = file.removesuffix(".py").rpartition(".")[2]
     label = side_labels(match.tally)[side]
     names = played.name, match.pairing[side].name, label
-    return set(map(_as_typed, (played.agent, *names, file, module, f"{module}.py")))
+    return set(map(_as_typed, (played.agent, played.spec, *names, file, module, f"{module}.py")))
 
 
 def _as_typed(text: str) -> str:

@@ -9,7 +9,13 @@ from battlepy.common.text import counted, plain
 from battlepy.match.lineup import Lineup
 from battlepy.match.settings import Settings
 from battlepy.match.tally import Cause, Tally
-from battlepy.terminal.wording import cause_lines, hint_lines, mixed_contest_lines, table_lines
+from battlepy.terminal.wording import (
+    cause_lines,
+    file_lines,
+    hint_lines,
+    mixed_contest_lines,
+    table_lines,
+)
 from battlepy.tournament.standings import Standing
 
 MAX_CAUSES_SHOWN = 3
@@ -24,6 +30,8 @@ def tournament_lines(
     width: int,
 ) -> Iterator[str]:
     """The details come first, so that the standings are what stays on the screen."""
+    if files := list(file_lines(lineup.entrants)):
+        yield from (*files, "")
     for agent, reason in lineup.disqualified.items():
         yield click.style(f"{plain(agent)} is disqualified:", fg="red")
         yield from (f"  {plain(reason)}", "")

@@ -1,5 +1,6 @@
 """Phrases and plain tables that several commands share. It needs no heavy import."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from unicodedata import combining, east_asian_width
 
@@ -8,7 +9,8 @@ import click
 from battlepy.common.text import counted, plain, plain_lines
 from battlepy.entries.source import is_url
 from battlepy.game.rules import Rules
-from battlepy.match.tally import Cause
+from battlepy.match.lineup import Entrant
+from battlepy.match.tally import Cause, SideTally
 
 
 def milliseconds(value: float) -> str:
@@ -47,3 +49,11 @@ def table_lines(rows: Sequence[Sequence[str]]) -> Iterator[str]:
 def _width(text: str) -> int:
     """Not `rich.cells.cell_len`, because a short battle does without importing rich."""
     return sum(0 if combining(c) else 1 + (east_asian_width(c) in "WF") for c in text)
+
+
+def file_lines(agents: Iterable[Entrant | SideTally]) -> Iterator[str]:
+    """Which file played, for each agent whose id does not say so."""
+    for spec, agent, file in dict.fromkeys((a.spec, a.agent, a.file) for a in agents):
+        stem = re.escape((file or "").removesuffix(".py"))
+        if file and file != "__init__.py" and not re.search(rf"(^|[./]){stem}(\.py)?( |$)", agent):
+            yield plain(f"{spec} played {file}")

@@ -5,12 +5,11 @@ import multiprocessing
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future
-from contextlib import ExitStack, contextmanager
-from tempfile import TemporaryDirectory
+from contextlib import contextmanager
 from typing import Any
 
 from battlepy.common.errors import BattlePyError, UsageError
-from battlepy.entries.snapshot import Snapshot, pack
+from battlepy.entries.freeze import Snapshot
 from battlepy.entries.source import Source
 from battlepy.tournament.pool import Pool, as_they_end
 from battlepy.tournament.workers import Job, Workers
@@ -68,7 +67,9 @@ class _Cluster:
         for source in job.sources:
             if source.spec not in self._snapshots:
                 # A task, not scattered data, so that it is sent once and outlives any worker.
-                self._snapshots[source.spec] = self._client.submit(_kept, pack(source), pure=False)
+                self._snapshots[source.spec] = self._client.submit(
+                    _kept, Snapshot.of(source), pure=False
+                )
         snapshots = [self._snapshots[source.spec] for source in job.sources]
         future: Future[Outcome] = self._executor.submit(_run_on_worker, job.work, snapshots)
         return future
@@ -86,14 +87,11 @@ def _run_on_worker[Outcome](
         # Dask's nanny marks its worker as one that may have no children. Ours end with it.
         multiprocessing.current_process().daemon = False
         _this_thread.pool = Pool(1)
-    with ExitStack() as stack:
-        folders = [stack.enter_context(TemporaryDirectory(prefix="battlepy-")) for _ in snapshots]
-        sources = tuple(map(Snapshot.unpack, snapshots, folders, strict=True))
-        try:
-            (outcome,) = _this_thread.pool.run([Job(work, sources)])
-        except BattlePyError:
-            _this_thread.pool.close()
-            del _this_thread.pool
-            raise
+    try:
+        (outcome,) = _this_thread.pool.run([Job(work, tuple(map(Snapshot.unpack, snapshots)))])
+    except BattlePyError:
+        _this_thread.pool.close()
+        del _this_thread.pool
+        raise
     done: Outcome = outcome
     return done

@@ -31,7 +31,7 @@ class PlayedMatch(NamedTuple):
 def try_loading(settings: Settings, sources: tuple[Source, ...]) -> Admission:
     (source,) = sources
     gap = confinement_gap(sources, settings.options)
-    seed = derive_seed(settings.seed, "trial", source.spec)
+    seed = derive_seed(settings.seed, "trial", source.id)
     try:
         with open_agent(source, settings.options, seed, CapturedOutput(0)) as seat:
             return Admission(source.spec, seat.name, None, gap)

@@ -15,10 +15,9 @@ from battlepy.stats.ratings import Ratings
 
 @dataclass
 class Standing:
-    agent: str
-    name: str
+    entrant: Entrant
     label: str
-    """Its name, with its spec if another entrant has that name too."""
+    """Its name, with its id if another entrant has that name too."""
     elo: Estimate
     rank: int = 1
     match_wins: int = 0
@@ -33,6 +32,10 @@ class Standing:
     """Whether they show the next one down to be stronger, for all its fewer points."""
 
     @property
+    def agent(self) -> str:
+        return self.entrant.agent
+
+    @property
     def points(self) -> float:
         return self.match_wins + self.match_draws / 2
 
@@ -41,10 +44,11 @@ def rank(entrants: Sequence[Entrant], tallies: Sequence[Tally]) -> list[Standing
     """Best first: by match points, then by games won. True ties share a rank."""
     if not entrants:
         return []
-    names = {entrant.agent: entrant.name for entrant in sorted(entrants)}
+    by_id = {entrant.agent: entrant for entrant in sorted(entrants)}
+    names = {agent: entrant.name for agent, entrant in by_id.items()}
     ratings = Ratings(list(names), tallies)
     standings = {
-        agent: Standing(agent, names[agent], label, ratings.elo(agent))
+        agent: Standing(by_id[agent], label, ratings.elo(agent))
         for agent, label in labels(names).items()
     }
     for tally in tallies:

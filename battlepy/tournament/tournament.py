@@ -5,9 +5,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from battlepy.common.errors import LoadError
-from battlepy.entries.files import fingerprint
 from battlepy.entries.gather import Entries
-from battlepy.match.lineup import Entrant, Lineup, key_of
+from battlepy.match.lineup import Entrant, Lineup
 from battlepy.match.settings import Settings
 from battlepy.match.tally import Tally, Watcher
 from battlepy.tournament.jobs import play_whole_match, try_loading
@@ -27,6 +26,8 @@ class Tournament:
         self.lineup = Lineup((), entries.disqualified)
         self.confinement_gap: str | None = None
         self.is_admitted = False
+        self.notes: list[str] = []
+        """What is taken from the results file, and what is played again."""
         self._entries, self._store = entries, store
         self._queue = MatchQueue(())
         self._tallies: dict[tuple[str, str], Tally] = {}
@@ -53,22 +54,31 @@ class Tournament:
 
     def admit(self, workers: Workers) -> None:
         """Loads each entry once, so that one which cannot is in no match."""
-        sources, gauntlet = self._entries.sources, self._entries.gauntlet
-        disqualified, entrants = dict(self._entries.disqualified), []
+        entries = self._entries
+        disqualified, entrants = dict(entries.disqualified), []
         work = partial(try_loading, self.settings)
-        for entry in workers.run(Job(work, (source,)) for source in sources.values()):
+        for entry in workers.run(Job(work, (source,)) for source in entries.sources.values()):
             self.confinement_gap = self.confinement_gap or entry.confinement_gap
             if entry.problem:
                 disqualified[entry.agent] = entry.problem
             else:
-                entrants.append(Entrant(entry.agent, entry.name, fingerprint(sources[entry.agent])))
-        if gauntlet in disqualified:
-            raise LoadError(disqualified[gauntlet])
-        self.lineup = Lineup(tuple(sorted(entrants)), dict(sorted(disqualified.items())), gauntlet)
-        if self._store and (pairings := self.lineup.pairings()):
-            saved = self._store.finished_matches()
-            tallies = [saved[key].tally for key in map(key_of, pairings) if key in saved]
-            self._tallies = {tally.agents: tally for tally in tallies}
+                entrants.append(Entrant.of(entries.sources[entry.agent], entry.name))
+        if entries.gauntlet in disqualified:
+            raise LoadError(disqualified[entries.gauntlet])
+        self.lineup = Lineup(
+            tuple(sorted(entrants)),
+            dict(sorted(disqualified.items())),
+            entries.gauntlet and entries.sources[entries.gauntlet].id,
+            entries.people,
+        )
+        if self._store and len(entrants) > 1:
+            from battlepy.store.reading import matches_of
+            from battlepy.tournament.resuming import resume_notes
+
+            saved = self._store.matches()
+            kept = {k: m.tally for k, m in matches_of(self.lineup, saved).items() if m.finished}
+            self._tallies = {key[:2]: tally for key, tally in kept.items()}
+            self.notes = list(resume_notes(self.lineup, saved, kept))
             self._store.add_lineup(self.lineup)
         self.is_admitted = True
 
@@ -82,7 +92,7 @@ class Tournament:
         queue = self._queue = MatchQueue(missing.values())
         work = partial(play_whole_match, self.settings, self._store is not None, watch)
         sources = self._entries.sources
-        jobs = (Job(work, (sources[one.agent], sources[two.agent])) for one, two in queue)
+        jobs = (Job(work, (sources[one.spec], sources[two.spec])) for one, two in queue)
         yield
         for played in workers.run(jobs):
             tally = played.tally

@@ -18,7 +18,7 @@ class Roster:
     """Nothing in `standings` or `disqualified` holds a path: each `agent` is a public spec."""
 
     def __init__(self, lineup: Lineup | None, matches: Sequence[SavedMatch]) -> None:
-        names = {(e.agent, e.fingerprint, False): e.name for e in lineup.entrants} if lineup else {}
+        names = {(e.spec, e.fingerprint, False): e.name for e in lineup.entrants} if lineup else {}
         for match in matches:
             for key, side in zip(_keys(match), match.tally.sides, strict=True):
                 names.setdefault(key, side.name)
@@ -52,4 +52,4 @@ class Roster:
 
 def _keys(match: SavedMatch) -> tuple[Key, Key]:
     one, two = match.pairing
-    return (one.agent, one.fingerprint, False), (two.agent, two.fingerprint, one.agent == two.agent)
+    return (one.spec, one.fingerprint, False), (two.spec, two.fingerprint, one.spec == two.spec)

@@ -56,7 +56,7 @@ class Lobby:
         self.games_started = 0
         self._source, self._limits, self._log = source, limits, log
         self._options = replace(options, rules=replace(options.rules, hide_ship_names=True))
-        self._seeds = (derive_seed(seed, "serve", source.spec, number) for number in count())
+        self._seeds = (derive_seed(seed, "serve", source.id, number) for number in count())
         self._games: dict[str, _OpenGame] = {}
         self._instances: set[Instance] = set()
         self._idle: dict[Instance, float] = {}

@@ -1,0 +1,122 @@
+"""Freezing an agent at admission, so that every match and worker plays the same files."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import cast
+
+from battlepy.common.errors import BattlePyError, LoadError
+from battlepy.common.paths import is_within, shown
+from battlepy.entries.bundled import SAMPLES_FOLDER, is_bundled
+from battlepy.entries.files import fingerprint
+from battlepy.entries.frozen_folder import FrozenFolder
+from battlepy.entries.ids import with_distinct_ids
+from battlepy.entries.locate import locate
+from battlepy.entries.source import PythonSource, RemoteSource, Source, Stamp
+
+type Places = dict[str, tuple[str, ...]]
+"""For each path that a source holds: its place in a copy, in parts that suit every system."""
+
+_OWN, _SAMPLES = "own", "samples"
+
+
+def admit(specs: Iterable[str], *, trust: bool = False) -> list[PythonSource | RemoteSource]:
+    """Finds and freezes agents that were named one by one."""
+    return [freeze(source, trust=trust) for source in with_distinct_ids(map(locate, specs))]
+
+
+def freeze[Kind: Source](source: Kind, *, trust: bool = False) -> Kind:
+    """The same agent in a private copy. One that is trusted plays where it lies."""
+    if not isinstance(source, PythonSource) or source.fingerprint:
+        return source
+    frozen: PythonSource = replace(source, original=source.home)
+    if not (trust or source.bundled):
+        from shutil import copyfile
+
+        frozen = _copied(frozen, _places(source), copyfile)
+    return cast(Kind, _sealed(frozen))
+
+
+def require_unchanged(source: Source) -> None:
+    """Code that plays where it lies must not pass for the version that was admitted."""
+    for file, stamp in source.stamps if isinstance(source, PythonSource) else ():
+        if _stamp(file) != stamp:
+            raise BattlePyError(
+                f"{shown(file)} has changed since {source.spec} was admitted, and no game was "
+                "played with the change. Run the command again to play it."
+            )
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A frozen agent with its files, for a machine that shares no disk with this one."""
+
+    source: Source
+    places: Places
+    contents: dict[str, bytes]
+
+    @classmethod
+    def of(cls, source: Source) -> Snapshot:
+        if not isinstance(source, PythonSource):
+            return cls(source, {}, {})
+        own = [file for file in source.files if not is_bundled(file)]
+        return cls(source, _places(source), {file: Path(file).read_bytes() for file in own})
+
+    def unpack(self) -> Source:
+        """The samples are this machine's own."""
+        if not isinstance(self.source, PythonSource):
+            return self.source
+
+        def write(old: str, new: str) -> None:
+            Path(new).write_bytes(self.contents[old])
+
+        arrived = _sealed(_copied(self.source, self.places, write))
+        if arrived.fingerprint != self.source.fingerprint:
+            raise BattlePyError(
+                f"{arrived.spec} is not the same on a worker as here. "
+                "Install the same version of BattlePy on every machine."
+            )
+        return arrived
+
+
+def _places(source: PythonSource) -> Places:
+    paths = [source.home, *source.finder.roots, *source.files]
+    ours = {p for p in paths if is_bundled(p) or (source.bundled and is_within(p, SAMPLES_FOLDER))}
+    own = set(paths) - ours
+    top = os.path.commonpath(own) if own else ""
+    places: Places = {path: (_OWN, *Path(path).relative_to(top).parts) for path in own}
+    return places | {p: (_SAMPLES, *Path(p).relative_to(SAMPLES_FOLDER).parts) for p in ours}
+
+
+def _copied(
+    source: PythonSource, places: Places, copy_file: Callable[[str, str], object]
+) -> PythonSource:
+    folder = FrozenFolder()
+    tops = {_OWN: folder.path, _SAMPLES: SAMPLES_FOLDER}
+    moved = {path: os.path.join(tops[top], *rest) for path, (top, *rest) in places.items()}
+    for file in source.files:
+        if places[file][0] == _OWN:
+            os.makedirs(os.path.dirname(moved[file]), exist_ok=True)
+            try:
+                copy_file(file, moved[file])
+            except OSError as error:
+                if os.access(file, os.R_OK):
+                    raise
+                raise LoadError(f"{shown(file)} cannot be read: {error.strerror}.") from None
+    finder, files = source.finder.moved(moved), tuple(moved[file] for file in source.files)
+    return replace(source, path=moved[source.path], finder=finder, files=files, copy=folder)
+
+
+def _sealed(source: PythonSource) -> PythonSource:
+    live = [f for f in source.files if f.endswith(".py") and (is_bundled(f) or not source.copy)]
+    stamps = tuple((file, _stamp(file)) for file in live)
+    return replace(source, stamps=stamps, fingerprint=fingerprint(source))
+
+
+def _stamp(file: str) -> Stamp:
+    try:
+        status = os.stat(file)
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
