@@ -58,9 +58,9 @@ def test_file_entry_reads_the_data_that_it_names_and_no_other(folder):
     assert not attempt(folder, "open(f'{os.path.dirname(__file__)}/weights.json')")
     assert not attempt(folder, "assert len(list(os.walk('deep'))) == 2")
     assert not attempt(folder, "open('notes' + '.txt')", "bot file=notes.txt")
-    assert is_refusal(attempt(folder, "open('notes' + '.txt')"))
+    assert "notes.txt" in attempt(folder, "open('notes' + '.txt')").message
     assert "--trust" in attempt(folder, "import sqlite3; sqlite3.connect('new.db')").message
-    assert is_refusal(attempt(folder, "open('.env')"))
+    assert ".env" in attempt(folder, "open('.env')").message
 
 
 def test_folder_entry_reads_all_of_its_folder_but_hidden_files_results_and_links_out(folder):
@@ -74,7 +74,8 @@ def test_folder_entry_reads_all_of_its_folder_but_hidden_files_results_and_links
 
     assert not reading("'data/' + os.listdir('data')[0]")
     for path in (".env", "link", "results.bin", "../bob/bot.py"):
-        assert is_refusal(reading(repr(path))), path
+        assert path in reading(repr(path)).message
+        assert is_refusal(reading(repr(str(folder.path / "alice" / path)))), path
 
 
 def test_scratch_folder_is_writable_private_and_removed(folder, capsys):

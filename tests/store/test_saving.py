@@ -40,6 +40,13 @@ def saved_matches(path="run.db"):
         return [(match, list(results.games(match.number))) for match in results.matches()]
 
 
+def with_keys_of(model, value):
+    """Leaves out the keys that the JSON has gained since."""
+    if isinstance(model, dict):
+        return {key: with_keys_of(model[key], value[key]) for key in model}
+    return list(map(with_keys_of, model, value, strict=True)) if isinstance(model, list) else value
+
+
 def pausing_agent(folder, name, at):
     """A trusted agent that hangs at this game for as long as the returned file exists."""
     hold = folder.path / folder.write(".hold", "")
@@ -120,7 +127,7 @@ def test_only_a_new_or_changed_agent_plays_again_and_old_matches_stay(folder):
         result = folder.json("tournament", "bots", "--games", 2, "--save", "run.db")
         fresh = [match.tally.agents for match, _ in saved_matches()[before:]]
         assert len(result["matches"]) == 6
-        return sorted("".join(agent[5] for agent in agents) for agents in fresh)
+        return sorted("".join(agent[0] for agent in agents) for agents in fresh)
 
     folder.write("bots/helper.py", "X = 1")
     folder.agent("bots/a.py", top="import helper")
@@ -161,7 +168,8 @@ def test_file_of_format_1_opens_whole(folder):
     expected = json.loads((SAVED / "format-1.json").read_text(encoding="utf-8"))
     with open_results(shutil.copy(SAVED / "format-1.db", "run.db")) as results:
         seed, matches = results.settings.seed, results.current_matches()
-        assert [match_json(match.tally, seed) for match in matches] == expected["matches"]
+        shown = [match_json(match.tally, seed) for match in matches]
+        assert with_keys_of(expected["matches"], shown) == expected["matches"]
         assert list(results.lineup().disqualified) == expected["disqualified"]
         games = [game for match in matches for game in results.games(match.number)]
     assert [
