@@ -66,7 +66,7 @@ class Player:
         """The hit that you were just told of sank that ship."""
 
     def opponentShot(self, shot: Cell) -> None:
-        """The opponent fired at you. The shot may be a repeat, or off the board."""
+        """The opponent fired at you. The shot is always on the board, but it may be a repeat."""
 
     def gameWon(self) -> None:
         """You won this game."""

@@ -18,3 +18,11 @@ class LoadError(BattlePyError):
     def __init__(self, message: str, traceback: str = "") -> None:
         super().__init__(message)
         self.traceback = traceback
+
+
+class MachineError(BattlePyError):
+    """A match cannot go on, and no agent is to blame. It stays unplayed."""
+
+
+class UnreachableError(LoadError, MachineError):
+    """The service behind a URL is down as its match starts."""

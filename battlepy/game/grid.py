@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from battlepy.common.errors import UsageError
-from battlepy.game.placements import VECTORS, Cell, Placement, run_of_cells
+from battlepy.game.placements import VECTORS, Cell, Placement, run_of_cells, whole_pair
 from battlepy.game.rules import DEFAULT_RULES, Rules
 
 ROW_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -66,13 +66,20 @@ def cell_at(letter: str, number: int, rules: Rules = DEFAULT_RULES) -> Cell:
 
 def label_of(cell: Cell, rules: Rules = DEFAULT_RULES) -> tuple[str, int]:
     """The reverse of `cell_at`."""
-    _require_on_board(cell, rules)
+    cell = _cell_on_board(cell, rules)
     return letter_of_number(rules.height - cell[1], rules), cell[0] + 1
 
 
-def _require_on_board(cell: Cell, rules: Rules) -> None:
-    if not rules.on_board(cell):
+def _as_cell(value: object) -> Cell:
+    if not (cell := whole_pair(value)):
+        raise GridError(f"{value!r} is no cell: give two whole numbers, as in (3, 4)")
+    return cell
+
+
+def _cell_on_board(value: object, rules: Rules) -> Cell:
+    if not rules.on_board(cell := _as_cell(value)):
         raise OffBoardError(f"{cell} is off the {rules.board} board")
+    return cell
 
 
 def _reading_order(rules: Rules) -> list[Cell]:
@@ -157,7 +164,7 @@ class Grid(NamedTuple):
         placements = list(self.placements or [None] * len(names))
         if placements[ship]:
             raise AlreadyPlacedError(f"{name} is already placed")
-        cells = frozenset(run_of_cells(stern, orientation, self.rules.sizes[ship]))
+        cells = frozenset(run_of_cells(_as_cell(stern), orientation, self.rules.sizes[ship]))
         placements[ship] = self.rules.placements_by_cells[ship].get(cells)
         if not placements[ship]:
             raise _placement_error(self.rules, ship, cells)
@@ -167,7 +174,7 @@ class Grid(NamedTuple):
         """A cell that was hit before answers `HIT` again, or `SUNK` once its ship has sunk."""
         if not self.all_placed:
             raise NotPlacedError("nobody can fire until every ship is placed")
-        _require_on_board(cell, self.rules)
+        cell = _cell_on_board(cell, self.rules)
         ship = self.ship_at(cell)
         if ship is None:
             return self, Result.MISS
@@ -184,6 +191,7 @@ class Grid(NamedTuple):
         }
 
     def ship_at(self, cell: Cell) -> int | None:
+        cell = _as_cell(cell)
         for ship, placement in enumerate(self.placements):
             if placement and cell in placement.cells:
                 return ship

@@ -1,8 +1,11 @@
 """Placements: the straight runs of cells where a ship can lie."""
 
+import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from numbers import Real
+from typing import Any
 
 type Cell = tuple[int, int]
 
@@ -19,6 +22,23 @@ class Placement:
     """Its place in `all_placements`. Results files hold it, so that order is fixed for good."""
     mask: int = field(repr=False, compare=False)
     """One bit for each cell, so that an overlap is one `&`."""
+
+
+def whole_pair(value: Any) -> Cell | None:
+    """A tuple of two `int`, from a tuple, list or array of two whole numbers of any type."""
+    try:
+        if isinstance(value, tuple | list) or getattr(value, "shape", None) == (2,):
+            x, y = value
+            return _whole(x), _whole(y)
+    except TypeError, ValueError, OverflowError:
+        pass
+    return None
+
+
+def _whole(value: Any) -> int:
+    if isinstance(value, Real) and not hasattr(value, "__index__") and value % 1 == 0:
+        value = int(float(value))
+    return int(operator.index(value))
 
 
 def run_of_cells(stern: Cell, orientation: int, size: int) -> list[Cell]:

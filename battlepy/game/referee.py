@@ -24,10 +24,9 @@ class Referee:
         """One game, in which side `first` fires first."""
         faults: Faults = []
         shots: list[Cell] = []
-        mine, theirs = self._start(first, faults), self._start(1 - first, faults)
+        mine, theirs = self._start(first, first, faults), self._start(1 - first, first, faults)
         if mine is None or theirs is None:
-            winner: int | None = 1 - faults[0][0]
-            news = {0: NO_NEWS, 1: NO_NEWS}
+            winner, news = None, {0: NO_NEWS, 1: NO_NEWS}
         else:
             winner, news = self._take_turns(first, mine, theirs, shots, faults)
         winner, forfeited = self._end(winner, news, faults)
@@ -41,17 +40,20 @@ class Referee:
             (self.seats[0].seconds, self.seats[1].seconds),
         )
 
-    def _start(self, side: int, faults: Faults) -> Grid | None:
+    def _start(self, side: int, first: int, faults: Faults) -> Grid | None:
         try:
             return self.seats[side].start()
         except FaultError as error:
-            faults.append((side, error.fault))
+            if side == first:
+                faults.append((side, error.fault))
+            else:
+                self._blame(side, error, faults)
             return None
 
     def _take_turns(
         self, first: int, mine: Grid, theirs: Grid, shots: list[Cell], faults: Faults
     ) -> tuple[int | None, dict[int, News]]:
-        """Returns the winner, and what each side has still to hear."""
+        """Returns who has sunk a fleet, if anyone has, and what each side has still to hear."""
         # The one turn loop. It swaps plain locals, and makes no call for a miss, which keeps the
         # referee's share of a shot near 0.1 µs.
         fire, other_fire = self.seats[first].turn, self.seats[1 - first].turn
@@ -75,8 +77,8 @@ class Referee:
                 target, other_target = other_target, target
                 result, other_result = other_result, result
         except FaultError as error:
-            faults.append((side, error.fault))
-            return other, {side: NO_NEWS, other: (other_result, None)}
+            self._blame(side, error, faults)
+            return None, {side: NO_NEWS, other: (other_result, None)}
         return None, {side: (result, shot), other: (other_result, None)}
 
     def _end(
@@ -86,24 +88,40 @@ class Referee:
 
         The winner hears first, because a fault of its own still hands the game over.
         """
-        forfeited = bool(faults)
-        for side in list(news) if winner is None else (winner, 1 - winner):
-            won = None if winner is None else side == winner
-            error = self._tell(side, news.pop(side), won, faults)
-            if not error or forfeited or (error.in_verdict and won is False):
-                continue
-            other = 1 - side
-            if other != winner:
-                self._tell(other, news.get(other, NO_NEWS), True, faults)
-            if not error.in_verdict:
-                self._tell(side, NO_NEWS, False, faults)
-            return other, True
-        return winner, forfeited
+        heard = set()
+        if not faults:
+            for side in list(news) if winner is None else (winner, 1 - winner):
+                won = None if winner is None else side == winner
+                error = self._tell(side, news[side], won)
+                news[side] = NO_NEWS
+                if won is not None and (not error or error.in_verdict):
+                    heard.add(side)
+                if error and side in heard and not won:
+                    faults.append((side, error.fault))
+                elif error:
+                    self._blame(side, error, faults)
+                    break
+            else:
+                return winner, False
+        loser = faults[0][0]
+        for side in (1 - loser, loser):
+            last = NO_NEWS if side == loser else news[side]
+            if side not in heard and (error := self._tell(side, last, side != loser)):
+                faults.append((side, error.fault))
+        return 1 - loser, True
 
-    def _tell(self, side: int, news: News, won: bool | None, faults: Faults) -> FaultError | None:
+    def _blame(self, side: int, error: FaultError, faults: Faults) -> None:
+        """Notes a failure, after any that the other side had before it.
+
+        An overrun of the clock shows only when it is looked for. Telling nothing runs no hook.
+        """
+        if not faults and (earlier := self._tell(1 - side, NO_NEWS, None)):
+            faults.append((1 - side, earlier.fault))
+        faults.append((side, error.fault))
+
+    def _tell(self, side: int, news: News, won: bool | None) -> FaultError | None:
         try:
             self.seats[side].tell(*news, won)
         except FaultError as error:
-            faults.append((side, error.fault))
             return error
         return None

@@ -34,6 +34,7 @@ from battlepy.seats.options import LOAD_SECONDS, AgentOptions
 from battlepy.seats.shots import as_shot
 
 MAX_NAME_LENGTH = 60
+_WATER: set[Cell] = set()
 
 
 class LocalSeat:
@@ -53,7 +54,9 @@ class LocalSeat:
         self._clock = clock
         self._cells = {cell: cell for cell in options.rules.cells}
         self._shot: Cell = (0, 0)
-        self._hit_sets: dict[Cell, set[Cell]] = {}
+        self._water = dict.fromkeys(options.rules.cells, _WATER)
+        self._hit_sets = self._water
+        """For each cell of the board, the `hits` of the agent's ship that lies there."""
         self._agent = Player()
         self._namespace: Namespace | None = None
         generator = random.Random(seed)
@@ -108,9 +111,10 @@ class LocalSeat:
                 agent.shotHit(self._shot, None if self._rules.name_when_sunk else result.name)
                 if result.kind is Result.SUNK:
                     agent.shipSunk(result.name)
-            if incoming is not None:
-                if incoming in self._hit_sets:
-                    self._hit_sets[incoming].add(incoming)
+            # A shot off the board is the shooter's mistake, so the agent never sees it.
+            if incoming is not None and (hits := self._hit_sets.get(incoming)) is not None:
+                if hits is not _WATER:
+                    hits.add(incoming)
                 agent.opponentShot(incoming)
             if fire:
                 answer = agent.fireShot()
@@ -118,6 +122,8 @@ class LocalSeat:
                     self._shot = self._cells[answer]
                 except KeyError, TypeError:
                     self._shot = as_shot(answer)
+            if self._namespace is not None and self._namespace.forbidden_import:
+                raise self._namespace.forbidden_import
         except BaseException as error:
             raise self._forfeit(error) from error
         finally:
@@ -145,7 +151,11 @@ class LocalSeat:
     ) -> Answer:
         self._clock.start()
         try:
-            return step(*arguments)
+            answer = step(*arguments)
+            # One that the agent has swallowed forfeits now, before its opponent can fail.
+            if self._namespace and self._namespace.forbidden_import:
+                raise self._namespace.forbidden_import
+            return answer
         except BaseException as error:
             raise self._forfeit(error) from error
         finally:
@@ -168,7 +178,8 @@ class LocalSeat:
             except GridError as error:
                 problem = str(error)
                 continue
-            self._hit_sets = {cell: ship.hits for ship in ships for cell in ship.locations}
+            afloat = {cell: ship.hits for ship in ships for cell in ship.locations}
+            self._hit_sets = self._water | afloat
             return grid
         place = f"{PLACEMENT_TRIES} illegal fleets. In the last"
         raise FaultError.of(Reason.PLACEMENT, place, clip(problem, 200))
@@ -211,8 +222,6 @@ class LocalSeat:
         """Finds what the agent cannot hide by swallowing an exception."""
         if self.ctrl_c_pressed:
             raise KeyboardInterrupt
-        if self._namespace and self._namespace.forbidden_import:
-            raise self._forfeit(self._namespace.forbidden_import)
         self._clock.check()
 
     def _forfeit(self, error: BaseException) -> FaultError:

@@ -1,6 +1,7 @@
 from collections import Counter
 from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -154,3 +155,19 @@ def test_any_edit_of_a_grid_string_is_read_exactly_or_refused(place, edit):
     except GridError:
         return
     assert grid.to_string() == "".join(text.lstrip("\ufeff").split())
+
+
+@pytest.mark.parametrize("cell", [[0, 0], (0.0, 0.0), np.array([0, 0]), [np.int8(0), False]])
+def test_any_pair_of_whole_numbers_is_a_cell(cell):
+    grid = Grid(Rules(3, 2, [("Boat", 2)])).place("Boat", cell, RIGHT)
+    after, result = grid.shoot(cell)
+    assert (result, repr(set(after.hits)), grid.ship_at(cell)) == (Result.HIT, "{(0, 0)}", 0)
+    assert label_of(cell) == ("J", 1)
+
+
+@pytest.mark.parametrize("cell", [(0.5, 0), (0, 0, 0), "A1", None])
+def test_anything_else_is_refused_and_is_no_miss(cell):
+    grid = Grid.random(Random(0))
+    for use in (grid.shoot, grid.ship_at, label_of):
+        with pytest.raises(GridError, match="is no cell"):
+            use(cell)

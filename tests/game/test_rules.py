@@ -61,11 +61,11 @@ def test_sides_take_turns_to_fire_first():
     assert [(game.first, game.winner) for game in games] == [(0, 0), (1, 1)] * 2
 
 
-def test_repeats_and_shots_off_the_board_are_misses_that_reach_the_opponent():
+def test_repeats_and_shots_off_the_board_are_misses_and_only_repeats_reach_the_opponent():
     shots, mine, theirs = [(0, 0), (0, 0), (-1, 7), (1, 0)], [], []
     play_game(scripted(shots, mine), scripted(LOSING, theirs), rules=SMALL)
     assert [call[1] for call in mine if call[0] == "shotMissed"] == [(0, 0), (-1, 7)]
-    assert [call[1] for call in theirs if call[0] == "opponentShot"] == shots
+    assert [call[1] for call in theirs if call[0] == "opponentShot"] == [(0, 0), (0, 0), (1, 0)]
 
 
 def test_hidden_ship_names_are_none():
