@@ -35,7 +35,7 @@ class Starter(Player):
     def shipSunk(self, shipName: str | None) -> None:
         del self.wounded[shipName if shipName in self.wounded else None]
 
-    # Take care if you use this: the opponent may fire off the board, or repeat a shot.
+    # The shot is always on the board, but the opponent may have fired there before.
     def opponentShot(self, shot: Cell) -> None:
         pass
 

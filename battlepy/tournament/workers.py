@@ -1,11 +1,11 @@
 """Where jobs run: in this process, or in a pool of others."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
 from typing import NamedTuple, Protocol
 
 from battlepy.entries.source import Source
+from battlepy.sandbox.quota import usable_cores
 
 
 class Job[Outcome](NamedTuple):
@@ -29,7 +29,7 @@ class ThisProcess:
 
 
 def default_jobs() -> int:
-    return os.process_cpu_count() or 1
+    return usable_cores()
 
 
 def local_workers(jobs: int) -> AbstractContextManager[Workers]:

@@ -19,6 +19,12 @@ from battlepy.report.check_json import check_json
 from battlepy.seats.options import AgentOptions
 
 NO_STRAYS = "def opponentShot(self, shot): assert 0 <= min(shot) <= max(shot) < 10"
+COUNTS_TURNS = """
+def opponentShot(self, shot): self.incoming.append(shot)
+def fireShot(self):
+    assert len(self.incoming) >= 100 - len(self.cells)
+    return self.cells.pop()
+"""
 REMEMBERS = """
 def newGame(self):
     super().newGame()
@@ -64,11 +70,14 @@ def test_fault_comes_with_its_line_and_a_command_that_repeats_it(folder):
     assert json.loads(again.stdout)["faults"] == [fault | {"count": 1, "counts": {"quick": 1}}]
 
 
-def test_shot_off_the_board_is_named(folder):
-    (fault,) = check(folder.agent("bot.py", NO_STRAYS))["faults"]
+def test_agent_may_take_every_incoming_shot_to_be_on_the_board(folder):
+    assert check(folder.agent("bot.py", NO_STRAYS))["passed"]
+
+
+def test_agent_that_counts_on_hearing_of_a_shot_each_turn_is_told_why_it_did_not(folder):
+    (fault,) = check(folder.agent("bot.py", REMEMBERS + COUNTS_TURNS))["faults"]
     assert fault["counts"] == {"off-board": 3}
-    assert not DEFAULT_RULES.on_board(fault["shot"])
-    assert f"{fault['shot']}, which is off the board" in fault["circumstance"]
+    assert "off the board, so opponentShot was not called" in fault["circumstance"]
 
 
 @pytest.mark.parametrize(
@@ -183,7 +192,8 @@ def test_agent_is_sandboxed_and_its_words_stay_text(folder):
 
 
 def test_debug_stops_at_the_first_fault(folder):
-    done = folder.run("check", folder.agent("bot.py", NO_STRAYS), "--debug", "--games", 2, code=1)
+    bot = folder.agent("bot.py", REMEMBERS + COUNTS_TURNS)
+    done = folder.run("check", bot, "--debug", "--games", 2, code=1)
     assert "\n3 games." in done.stdout
 
 

@@ -121,7 +121,7 @@ def test_opponent_fires_the_shots_given_and_never_finishes_the_fleet_itself(caps
     for cell in SMALL.cells:
         game = play_against(stuck, incoming=[(-1, 7), cell], rules=SMALL)
         told = [line for line in capsys.readouterr().out.splitlines() if "incoming" in line]
-        assert told[:2] == ["incoming (-1, 7)", f"incoming {cell}"]
+        assert told[0] == f"incoming {cell}"
         assert len(game.shots) == SMALL.shot_limit
 
 

@@ -45,7 +45,7 @@ def circumstances(fault: Fault, record: GameRecord, side: int) -> tuple[Cell | N
         return None, ""
     shot = moves[-1].shot
     if not moves[-1].grid.rules.on_board(shot):
-        return shot, f"The opponent had just fired at {shot}, which is off the board."
+        return shot, "The opponent had just fired off the board, so opponentShot was not called."
     if moves[-1].repeated:
         return shot, f"The opponent had just fired at {shot} again."
     if fault.hook == "opponentShot":

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import chain, cycle
 from random import Random
 
 from battlepy.game.grid import Grid
@@ -11,8 +10,7 @@ from battlepy.game.placements import VECTORS, Cell, Placement
 from battlepy.game.record import Reason
 from battlepy.game.rules import Rules
 from battlepy.game.seat import FaultError
-from battlepy.seats.scripted import FleetRevealingSeat, sparing_shots
-from battlepy.seats.shots import COORDINATES
+from battlepy.seats.scripted import OFF_BOARD, FleetRevealingSeat, sparing_shots
 
 type Preference = Callable[[Placement, set[Cell]], float]
 """How good a placement is, given the cells of the other ships."""
@@ -77,14 +75,9 @@ class OffBoard(Opponent):
     fires_first = True
 
     def shots(self) -> Iterator[Cell]:
-        width, height = self.rules.width, self.rules.height
-        x, y = self.generator.choice(self.rules.cells)
-        near = [(width, y), (x, height), (width, height), (-1, y), (x, -1), (-1, -1)]
-        # Python takes -1 as an index, so a list shows its fault only further out.
-        far = [(-width - 1, y), (x, -height - 1), (100 * width, 100 * height)]
-        limits = [(COORDINATES[0], COORDINATES[0]), (COORDINATES[-1], COORDINATES[-1])]
-        strays = cycle([*self.shuffled(near), *far, *limits])
-        yield from chain.from_iterable(zip(strays, super().shots(), strict=False))
+        # The agent is not told of these, so it gets turns with no `opponentShot` between them.
+        for shot in super().shots():
+            yield from (OFF_BOARD, shot)
 
 
 class Repeater(Opponent):
