@@ -27,9 +27,9 @@ def _quota_files(process: Path) -> Iterator[list[Path]]:
     """Those of the process's control group and of each group above it, since all of them bind."""
     groups = {}
     for line in _read(process / "cgroup").split("\n")[:-1]:
-        _, controllers, group = line.split(":", 2)
+        _, controllers, path = line.split(":", 2)
         if not controllers or "cpu" in controllers.split(","):
-            groups["cgroup" if controllers else "cgroup2"] = Path(group)
+            groups["cgroup" if controllers else "cgroup2"] = Path(path)
     for line in _read(process / "mountinfo").split("\n")[:-1]:
         mount, _, system = line.partition(" - ")
         kind, *_, options = system.split(" ")
