@@ -1,6 +1,5 @@
 """How every command starts and ends: errors without tracebacks, and the exit codes."""
 
-import io
 import json
 import os
 import sys
@@ -10,13 +9,15 @@ from typing import Any
 
 import click
 
-from battlepy.common.errors import BattlePyError, LoadError, UsageError
+from battlepy.cli.streams import prepare_streams, stdout_kept_clean
+from battlepy.common.errors import BattlePyError, LoadError, MachineError, UsageError
+from battlepy.common.files import replace_file
 from battlepy.common.text import plain, plain_lines
 from battlepy.entries.source import Source
 from battlepy.match.opening import confinement_gap
 from battlepy.seats.options import AgentOptions
 
-FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
+FAILED, WRONG_USAGE, UNPLAYED, INTERRUPTED = 1, 2, 3, 130
 
 
 class Command(click.Command):
@@ -27,14 +28,11 @@ class Command(click.Command):
         self.context_settings.update(help_option_names=["-h", "--help"], show_default=True)
 
     def invoke(self, ctx: click.Context) -> Any:
-        _open_missing_streams()
+        prepare_streams()
         for option in self.params:
             # An unset shell variable must not pass for leaving the option out.
             if isinstance(option, click.Option) and ctx.params.get(option.name or "") == "":
                 raise click.BadParameter("it is empty.", ctx, option)
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            # An agent's name may hold letters that the terminal's encoding lacks.
-            sys.stdout.reconfigure(errors="backslashreplace")
         # Our matrices are small, and NumPy's threads only double the time on a busy machine.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         try:
@@ -45,16 +43,15 @@ class Command(click.Command):
         except BattlePyError as error:
             traceback = plain_lines(error.traceback) if isinstance(error, LoadError) else []
             click.echo("\n".join([*traceback, f"Error: {plain(str(error))}"]), err=True)
-            ctx.exit(WRONG_USAGE if isinstance(error, UsageError) else FAILED)
+            ctx.exit(_exit_code(error))
 
 
-def _open_missing_streams() -> None:
-    """Otherwise the next file or pipe would take a closed stream's number, and its text."""
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:
-            stream = open(os.devnull, mode)  # noqa: SIM115 (it stays open for good)
-            os.set_inheritable(stream.fileno(), True)
-            setattr(sys, name, stream)
+def _exit_code(error: BattlePyError) -> int:
+    if isinstance(error, UsageError):
+        return WRONG_USAGE
+    # A battle with a URL that is down has not begun: its agent did not load.
+    is_unplayed = isinstance(error, MachineError) and not isinstance(error, LoadError)
+    return UNPLAYED if is_unplayed else FAILED
 
 
 @contextmanager
@@ -83,7 +80,7 @@ def play_then_show(
     """Shows the results however the run ends. After a whole one, each file gets its own try."""
     with ExitStack() as endings:
         try:
-            with _stdout_kept_clean() if as_json else nullcontext():
+            with stdout_kept_clean() if as_json else nullcontext():
                 play()
             for write in write_files:
                 endings.callback(write)
@@ -117,23 +114,8 @@ def warn_of_gap(gap: str | None) -> None:
         notify(f"Note: agents run in processes of their own, but are not confined: {gap}.")
 
 
-@contextmanager
-def _stdout_kept_clean() -> Iterator[None]:
-    """Sends to standard error whatever a trusted agent writes, even from C or to the descriptor."""
-    sys.stdout.flush()
-    kept = os.dup(1)
-    os.dup2(2, 1)
-    try:
-        yield
-    finally:
-        sys.stdout.flush()
-        os.dup2(kept, 1)
-        os.close(kept)
-
-
 def write_file(path: str, content: bytes) -> None:
     try:
-        with open(path, "wb") as file:
-            file.write(content)
+        replace_file(path, content)
     except OSError as error:
         raise BattlePyError(f"{path} could not be written: {error.strerror}.") from None

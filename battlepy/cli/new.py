@@ -12,8 +12,8 @@ from unicodedata import normalize
 import click
 
 from battlepy.authoring import starter
-from battlepy.cli.command import Command, print_lines
-from battlepy.common.errors import BattlePyError, UsageError
+from battlepy.cli.command import Command, print_lines, write_file
+from battlepy.common.errors import UsageError
 
 _TAKEN_MODULES = {name.casefold() for name in (*sys.stdlib_module_names, "battlepy", "samples")}
 _TAKEN_CLASSES = {*dir(builtins), *dir(starter)}
@@ -31,11 +31,7 @@ def new(name: str) -> None:
     _require_importable(module)
     _require_free(module)
     text = getsource(starter).replace(starter.Starter.__name__, _class_name(module))
-    try:
-        with open(f"{module}.py", "x", encoding="utf-8") as file:
-            file.write(text)
-    except OSError as error:
-        raise BattlePyError(f"{module}.py could not be written: {error.strerror}.") from None
+    write_file(f"{module}.py", text.encode())
     print_lines(
         [
             f"Wrote {module}.py. Play it against a sample:",
