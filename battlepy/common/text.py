@@ -1,11 +1,24 @@
 """Making untrusted text safe to show, and counting in words."""
 
+import re
+from unicodedata import category
+
+JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
+"""Persian, the Indic scripts and emoji are spelt with these."""
+# The flag of Scotland, say, is a black flag and then invisible letters.
+_FLAG_OR_CHARACTER = "\U0001f3f4[\U000e0030-\U000e007a]{3,6}\U000e007f|(?s:.)"
+
 
 def plain(text: str) -> str:
     """One line, with whatever could steer a terminal or reorder text written as an escape."""
     if text.isprintable():
         return text
-    return "".join([c if c.isprintable() else ascii(c)[1:-1] for c in text.expandtabs(4)])
+    parts = re.findall(_FLAG_OR_CHARACTER, text.expandtabs(4))
+    return "".join([part if _is_text(part) else ascii(part)[1:-1] for part in parts])
+
+
+def _is_text(part: str) -> bool:
+    return len(part) > 1 or part.isprintable() or part in JOINERS or category(part) == "Zs"
 
 
 def plain_lines(text: str) -> list[str]:

@@ -3,14 +3,15 @@
 import json
 import re
 import sqlite3
+from bisect import bisect
 from collections import Counter
 from contextlib import closing
 
 import pytest
 
-from battlepy.report.html.figures import Match, Side
+from battlepy.report.html.figures import Cause, Match, Side
 from battlepy.report.html.page import render_report
-from battlepy.report.html.replays import FIRST, FORFEITED, LAST, SHORTEST, Replay
+from battlepy.report.html.replays import Replay
 from battlepy.store.reading import open_results
 from tests.terminal.test_replay import command
 
@@ -59,20 +60,49 @@ def test_figures_agree_with_the_records(folder, monkeypatch, board):
         assert_heat(agent["ships"], fleets, cells)
         openings = [r.shots_by(number)[: figures["early"]] for r in records if r.shots_by(number)]
         assert_heat(agent["opening"], openings, cells)
-        blocks = Counter(n // match.block for n, r in enumerate(records) if r.winner == number)
+        ends = figures["blockEdges"]["45"][1:]
+        blocks = Counter(bisect(ends, n) for n, r in enumerate(records) if r.winner == number)
         assert Counter(dict(enumerate(side.block_wins))) == blocks
         least, span = match.bins
         bins = [(len(r.shots_by(number)) - least) // span for r in sinkings if r.winner == number]
         assert Counter(dict(enumerate(side.bin_wins))) == Counter(bins)
+    kept = [records[Replay(*fields).number - 1] for fields in match.replays]
+    assert (kept[0], kept[-1]) == (records[0], records[-1])
+    for side in 0, 1:
+        wins = [record for record in sinkings if record.winner == side]
+        assert min(wins, key=lambda record: len(record.shots_by(side))) in kept
+        assert next(r for r in records if r.forfeit and r.winner == side) in kept
 
-    def chosen(why):
-        replays = (Replay(*fields) for fields in match.replays)
-        return [records[replay.number - 1] for replay in replays if replay.why & why]
 
-    assert chosen(FIRST | LAST) == [records[0], records[-1]]
-    assert chosen(SHORTEST) == [min(sinkings, key=lambda r: len(r.shots_by(r.winner)))]
-    forfeits = {record.winner: record for record in reversed(records) if record.forfeit}
-    assert {record.winner: record for record in chosen(FORFEITED)} == forfeits
+def test_a_page_short_of_room_keeps_whole_games_a_win_for_each_side_and_every_cause(
+    folder, monkeypatch
+):
+    folder.agent("erratic.py", ERRATIC, "import random")
+    agents = "erratic", "erratic 2", "samples.random_player"
+    options = "--games", 30, "--board", "20x12", "--seed", 1, "--trust", "--jobs", 1
+    folder.run("tournament", *agents, *options, "--save", "r.db")
+    roomy = figures_in(page_of("r.db"))
+    monkeypatch.setattr("battlepy.report.html.replays.SHOT_BUDGET", 0)
+    figures = figures_in(page_of("r.db"))
+    assert len(json.dumps(figures["matches"])) < len(json.dumps(roomy["matches"]))
+    causes, shown = set(), set()
+    with open_results("r.db") as results:
+        for match in (Match(*fields) for fields in figures["matches"]):
+            records = list(results.games(match.number))
+            replays = {fields[0]: Replay(*fields) for fields in match.replays}
+            assert {r.winner for r in replays.values()} == {r.winner for r in records}
+            for number, replay in replays.items():
+                outcomes = [o for letter in replay.results for o in figures["runs"][letter]]
+                judged = [[side, r.ship] for side, _, r in records[number - 1].results()]
+                assert [outcome[:2] for outcome in outcomes] == judged
+                assert len(replay.shots) == len(judged)
+            for side in (Side(*fields) for fields in match.sides):
+                for cause in (Cause(*fields) for fields in side.causes):
+                    causes.add((side.agent, cause.kind))
+                    if cause.first_game in replays:
+                        shown.add((side.agent, cause.kind))
+    assert shown == causes
+    assert len(causes) >= 4
 
 
 def test_report_of_a_run_is_the_report_of_its_file_and_holds_nothing_private(folder):

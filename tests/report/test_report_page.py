@@ -1,48 +1,16 @@
 """The report in Chromium."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from battlepy.game.grid import Result
 from battlepy.store.reading import open_results
-from tests.support import PATIENCE, Folder
+from tests.report.conftest import MARKUP
+from tests.support import Folder
 
-MARKUP = "</script><img src=x onerror=alert(1)><!--"
-RUDE = f"""
-played = 0
-
-def initPlayer(self):
-    self.name = {MARKUP!r}
-
-def newGame(self):
-    super().newGame()
-    self.played += 1
-    self.cells += [(4, 4), (4, 4), (-1, 40)]
-    if self.played == 2:
-        raise ValueError("<b>bold</b>")
-"""
-
-expect.set_options(timeout=1000 * PATIENCE)
-
-
-@pytest.fixture(scope="module")
-def made(tmp_path_factory):
-    with Folder(tmp_path_factory.mktemp("report")) as folder:
-        folder.agent("rude.py", RUDE)
-        agents = "rude", "samples.hunt_target", "samples.random_player"
-        options = "--games", 6, "--seed", 1, "--board", "11x9", "--trust", "--jobs", 1
-        folder.run("tournament", *agents, *options, "--save", "r.db", "--report", "r.html")
-    return folder.path
-
-
-@pytest.fixture
-def report(page, made):
-    """It fails its test if it asks for anything but itself."""
-    address, requests = (made / "r.html").as_uri(), []
-    page.on("request", lambda request: requests.append(request.url.partition("#")[0]))
-    page.goto(address)
-    yield page
-    assert set(requests) == {address}
+LONG = "Introduction_to_Programming team"
 
 
 @pytest.fixture
@@ -64,7 +32,7 @@ def test_crosstable_opens_matches_and_standings_open_agents_with_markup_as_text(
     expect(report.locator(".score strong").first).to_have_text(cell.text_content())
     expect(report.locator("#match h2")).to_be_in_viewport()
     expect(report.locator("#match samp")).to_contain_text("<b>bold</b>")
-    report.get_by_role("button", name="forfeited").click()
+    report.get_by_role("button", name="forfeits").click()
     expect(report.locator(".news")).to_contain_text(f"{MARKUP} forfeits (exception)")
     report.locator(".standings .who a").nth(1).click()
     expect(report.locator("#agent h2")).to_have_text(MARKUP)
@@ -115,9 +83,85 @@ def test_viewer_and_crosstable_follow_mouse_and_keyboard(report, opening_game):
     expect(report.locator(".score a")).to_have_text([MARKUP, "Random Player"])
 
 
-def test_page_fits_a_phone_and_follows_dark_mode(report):
-    report.set_viewport_size({"width": 320, "height": 640})
-    assert report.evaluate("document.documentElement.scrollWidth") == 320
+def test_space_plays_whatever_was_last_pressed(report):
+    for pressed in report.locator(".choices button").last, report.get_by_label("To the start"):
+        pressed.click()
+        report.keyboard.press(" ")
+        expect(report.locator(".count")).not_to_have_text(re.compile("^[012] /"))
+        report.keyboard.press(" ")
+        expect(report.get_by_role("button", name="Play", exact=True)).to_be_visible()
+        expect(report.locator(".count")).not_to_have_text(re.compile("^0 /"))
+
+
+def test_agent_lists_its_causes_and_each_opens_a_game_that_it_forfeited(report):
+    report.locator(".standings .who a").nth(1).click()
+    cause = report.locator("#agent .faults li")
+    expect(cause).to_contain_text("forfeited 2 games (exception)")
+    cause.locator("a").click()
+    expect(report.locator(".news")).to_contain_text(f"{MARKUP} forfeits (exception): ValueError")
+    expect(report.locator(".news")).to_be_in_viewport()
+    expect(report.locator('.choices [aria-pressed="true"]')).to_have_text(
+        f"Game 2 {MARKUP} forfeits"
+    )
+
+
+def test_standings_point_to_the_disqualified(report):
+    report.locator("#standings").get_by_role("link", name="1 disqualified entry").click()
+    expect(report.locator("#disqualified samp")).to_be_in_viewport()
+
+
+def test_a_decided_battle_shows_its_verdict(folder, page):
+    agents = "--p1", "samples.random_player", "--p2", "samples.hunt_target"
+    folder.run("battle", *agents, "--until-decided", "--seed", 1, "--report", "r.html")
+    page.goto((folder.path / "r.html").as_uri())
+    expect(page.locator(".verdict")).to_have_text(["Decided: Hunt and Target is better."] * 2)
+
+
+@pytest.fixture(scope="module")
+def awkward(tmp_path_factory):
+    """A wide board, 101 games, long names that differ at the end, and an agent that never wins."""
+    with Folder(tmp_path_factory.mktemp("awkward")) as folder:
+        folder.agent(
+            "team.py",
+            'def initPlayer(self, argstring): self.name = f"{NAME} {argstring}"',
+            f"NAME = {LONG!r}",
+        )
+        folder.agent("never.py", "def fireShot(self): raise KeyError")
+        agents = "team.py A", "team.py B", "team.py C", "never.py"
+        options = "--games", 101, "--seed", 1, "--board", "20x12", "--trust", "--jobs", 1
+        folder.run("tournament", *agents, *options, "--report", "r.html")
+    return (folder.path / "r.html").as_uri()
+
+
+def test_no_point_of_the_curve_is_a_remainder(page, awkward):
+    page.goto(awkward)
+    titles = page.locator(".curve.side0 title").all_text_contents()
+    spans = [re.search(r"games (\d+) to (\d+)", title).groups() for title in titles]
+    assert [int(last) - int(first) + 1 for first, last in spans] == [10] * 9 + [11]
+
+
+def test_an_agent_that_never_wins_runs_off_the_scale(page, awkward):
+    page.goto(awkward)
+    whole = page.locator(".interval").first.bounding_box()["width"]
+    for bar in page.locator(".interval i").all()[:3]:
+        assert bar.bounding_box()["width"] > whole / 4
+    expect(page.locator(".interval").last).to_contain_class("below outside")
+
+
+@pytest.mark.parametrize("width", [320, 360, 540])
+def test_page_can_be_read_on_a_phone(page, awkward, width):
+    page.set_viewport_size({"width": width, "height": 640})
+    page.goto(awkward)
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    clipped = "all => all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.textContent)"
+    parts = "section, .standings, .crosstable th div, .rivals span, .viewer h4, .heat .cell"
+    assert page.locator(parts).evaluate_all(clipped) == []
+    expect(page.get_by_role("columnheader", name="Games won")).to_be_visible()
+    size = "cell => parseFloat(getComputedStyle(cell).fontSize)"
+    assert page.locator(".heat .cell").first.evaluate(size) >= 11
+
+
+def test_page_follows_dark_mode(report):
     red = "+getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]"
     assert report.evaluate(red) > 200
     report.emulate_media(color_scheme="dark")

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from battlepy.common.text import plain
 from battlepy.report.html.privacy import Redactor
 
 
@@ -63,4 +64,5 @@ def test_no_folder_of_a_path_survives(parts, root, setting):
 @given(st.text(), st.text(alphabet="/\\ :@.'a\n\x1b\u202e"))
 def test_any_text_comes_out_printable(spec, text):
     redactor = Redactor([spec, text])
-    assert (redactor.spec(spec) + redactor.spec(text) + redactor.text(text)).isprintable()
+    shown = redactor.spec(spec) + redactor.spec(text) + redactor.text(text)
+    assert plain(shown) == shown

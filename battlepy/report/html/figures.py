@@ -1,6 +1,7 @@
 """The numbers that the page draws. Tuples become bare arrays, which assets/data.js names again."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
@@ -8,20 +9,23 @@ import numpy as np
 
 from battlepy.game.record import SIDES
 from battlepy.match.tally import SideTally
-from battlepy.report.html.replays import Replay, Replays
+from battlepy.report.html.replays import GameChooser, Replay, ReplayWriter
 from battlepy.report.html.roster import Roster
 from battlepy.stats.intervals import wilson
+from battlepy.stats.verdict_words import verdict_words
 from battlepy.store.match_arrays import DRAW, ArrayReader, Counts, MatchArrays
+from battlepy.store.outcomes import saved_game
 from battlepy.store.reading import ResultsFile, SavedMatch
 
 MAX_BLOCKS, MIN_BLOCKS, STEADY_BLOCK = 25, 10, 10
 MAX_BINS = 24
-MAX_CAUSES = 8
 EARLY_SHARE = 0.1
 """Of the board's cells: how many of a side's shots count as early."""
 
 
 class Cause(NamedTuple):
+    kind: int
+    """The same for the same fault in another match."""
     reason: str
     message: int
     """Its index in the page's list of messages, since an agent fails alike in every match."""
@@ -44,10 +48,10 @@ class Side(NamedTuple):
 
 class Match(NamedTuple):
     number: int
+    repeat: int
     games: int
     finished: bool
-    block: int
-    """Games to a point on the curve of wins."""
+    verdict: str
     bins: tuple[int, int]
     """The first bar's least number of shots, and how many numbers a bar spans."""
     sides: list[Side]
@@ -57,14 +61,16 @@ class Match(NamedTuple):
 class Figures:
     def __init__(self, results: ResultsFile, roster: Roster, matches: Sequence[SavedMatch]) -> None:
         self._rules = rules = results.settings.options.rules
-        self._roster = roster
+        self._results, self._roster = results, roster
         self._early = ceil(EARLY_SHARE * len(rules.cells))
         self._reader = ArrayReader(results, self._early)
-        self._replays = Replays(results, roster.redactor, len(matches))
+        self._chooser = GameChooser(len(matches))
+        self._writer = ReplayWriter(rules, self._message)
         self._ships = np.zeros((len(roster.standings), len(rules.cells) + 1), np.int64)
         self._openings = np.zeros_like(self._ships)
         self._messages: dict[str, int] = {}
-        self._matches = list(map(self._match, matches))
+        self._kinds: dict[Hashable, int] = {}
+        self.matches = list(map(self._match, matches))
 
     def as_json(self) -> dict[str, object]:
         maps = zip(self._roster.standings, self._ships, self._openings, strict=True)
@@ -73,13 +79,19 @@ class Figures:
             "height": self._rules.height,
             "fleet": self._rules.fleet,
             "early": self._early,
-            "alphabet": self._replays.alphabet,
-            "outcomes": self._replays.outcomes,
+            **self._writer.tables(),
+            "blockEdges": {match.games: _block_edges(match.games) for match in self.matches},
             "agents": [
-                {"name": s.label, "rank": s.rank, "ships": _heat(ships), "opening": _heat(opening)}
+                {
+                    "name": s.label,
+                    "alias": s.agent,
+                    "rank": s.rank,
+                    "ships": _heat(ships),
+                    "opening": _heat(opening),
+                }
                 for s, ships, opening in maps
             ],
-            "matches": self._matches,
+            "matches": self.matches,
             "messages": list(self._messages),
         }
 
@@ -88,23 +100,35 @@ class Figures:
         places = self._roster.places(match)
         self._ships[places] += arrays.ships
         self._openings[places] += arrays.openings
-        block, block_wins = _wins_by_block(arrays)
+        block_wins = _wins_by_block(arrays)
         bins, bin_wins = _wins_by_shots(arrays)
         sides = [
             self._side(places[side], played, games, block_wins[side], bin_wins[side])
             for side, played in enumerate(match.tally.sides)
         ]
-        replays = self._replays.of(match, arrays)
-        return Match(match.number, games, match.finished, block, bins, sides, replays)
+        replays = [
+            self._writer.write(game, saved_game(self._results, match, game))
+            for game in self._chooser.choose(match.tally, arrays)
+        ]
+        names = [self._roster.standings[place].label for place in places]
+        verdict = verdict_words(match.tally.verdict, names, self._results.settings.margin)
+        return Match(match.number, 0, games, match.finished, verdict, bins, sides, replays)
 
     def _side(
         self, place: int, played: SideTally, games: int, block_wins: list[int], bin_wins: list[int]
     ) -> Side:
         rate, mean = wilson(played.wins, games), played.mean_shots_to_win
-        commonest = sorted(played.causes.values(), key=lambda cause: (cause.late, -cause.count))
+        commonest = sorted(played.causes.items(), key=lambda item: (item[1].late, -item[1].count))
         causes = [
-            Cause(c.fault.reason, self._message(c.fault.message), c.count, c.first_game, c.late)
-            for c in commonest[:MAX_CAUSES]
+            Cause(
+                self._kinds.setdefault(kind, len(self._kinds)),
+                c.fault.reason,
+                self._message(c.fault.message),
+                c.count,
+                c.first_game,
+                c.late,
+            )
+            for kind, c in commonest
         ]
         return Side(
             place,
@@ -126,11 +150,18 @@ def _heat(counts: Counts) -> dict[str, object]:
     return {"cells": counts[:-1].tolist(), "games": int(counts[-1])}
 
 
-def _wins_by_block(arrays: MatchArrays) -> tuple[int, list[list[int]]]:
-    games = len(arrays.winners)
-    block = max(ceil(games / MAX_BLOCKS), min(STEADY_BLOCK, ceil(games / MIN_BLOCKS)))
+@lru_cache
+def _block_edges(games: int) -> list[int]:
+    """For the curve of wins. Blocks differ by a game at most, so no point is the noisiest."""
+    blocks = min(MAX_BLOCKS, max(games // STEADY_BLOCK, min(MIN_BLOCKS, games // 2), 1))
+    return [block * games // blocks for block in range(blocks + 1)]
+
+
+def _wins_by_block(arrays: MatchArrays) -> list[list[int]]:
     wins = arrays.winners == np.array(SIDES)[:, None]
-    return block, np.add.reduceat(wins, np.arange(0, games, block), 1, int).tolist()
+    starts = _block_edges(len(arrays.winners))[:-1]
+    counts: list[list[int]] = np.add.reduceat(wins, starts, 1, int).tolist()
+    return counts
 
 
 def _wins_by_shots(arrays: MatchArrays) -> tuple[tuple[int, int], list[list[int]]]:

@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from pathlib import Path
 
@@ -11,15 +11,15 @@ from jinja2 import Environment, StrictUndefined
 from battlepy.common.text import counted
 from battlepy.match.lineup import Lineup
 from battlepy.report.html.figures import Figures
+from battlepy.report.html.rating_scale import RatingScale
 from battlepy.report.html.roster import Roster
 from battlepy.store.reading import ResultsFile, SavedMatch
-from battlepy.tournament.standings import Standing
 
 _ASSETS = Path(__file__).parent / "assets"
 _STYLES = ("../../../web/static/theme.css", "report.css", "charts.css")
 _SCRIPTS = (
-    *("../../../web/static/board.js", "dom.js", "data.js", "charts.js", "viewer.js"),
-    *("crosstable.js", "match.js", "agent.js", "main.js"),
+    *("../../../web/static/board.js", "dom.js", "data.js", "address.js", "links.js", "charts.js"),
+    *("faults.js", "heat.js", "viewer.js", "crosstable.js", "match.js", "agent.js", "main.js"),
 )
 """Each after those that it imports. They become one module, so no two may define the same name."""
 
@@ -28,6 +28,7 @@ def render_report(results: ResultsFile) -> str:
     lineup = results.lineup()
     matches = [match for match in results.current_matches() if match.tally.games]
     roster = Roster(lineup, matches)
+    figures = Figures(results, roster, matches)
     script = re.sub(r"(?m)^import .*\n", "", _joined(_SCRIPTS))
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -41,9 +42,10 @@ def render_report(results: ResultsFile) -> str:
         matches=len(matches),
         games=sum(match.tally.games for match in matches),
         notes=list(_notes(lineup, matches)),
-        along=_rating_scale(roster.standings),
+        scale=RatingScale([standing.elo for standing in roster.standings if standing.games]),
         counted=counted,
-        figures=Figures(results, roster, matches).as_json(),
+        figures=figures.as_json(),
+        verdict=figures.matches[0].verdict if len(matches) == 1 else "",
         style=_joined(_STYLES),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
@@ -64,10 +66,3 @@ def _notes(lineup: Lineup | None, matches: Sequence[SavedMatch]) -> Iterator[str
         yield "This is a gauntlet: one agent played all the others, who did not play each other."
     if cut := sum(not match.finished for match in matches):
         yield f"Interrupted: {counted(cut, 'match', 'matches')}. The games that were played count."
-
-
-def _rating_scale(standings: Sequence[Standing]) -> Callable[[float], str]:
-    """Gives a rating's place along the column in which the intervals are drawn."""
-    low = min([-1.0, *(standing.elo.low for standing in standings)])
-    high = max([1.0, *(standing.elo.high for standing in standings)])
-    return lambda elo: f"{(elo - low) / (high - low):.2%}"

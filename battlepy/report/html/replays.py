@@ -1,32 +1,32 @@
 """The few games of each match that the page can play, as short strings. See assets/data.js."""
 
-from itertools import chain, islice, product
+from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from battlepy.game.grid import Grid, Result
 from battlepy.game.placements import Cell
-from battlepy.game.record import SIDES
-from battlepy.game.target import MISSED, hit_results
-from battlepy.report.html.privacy import Redactor
-from battlepy.store.match_arrays import DRAW, MatchArrays
-from battlepy.store.outcomes import saved_game
-from battlepy.store.reading import ResultsFile, SavedMatch
+from battlepy.game.record import SIDES, GameRecord
+from battlepy.game.rules import Rules
+from battlepy.game.target import MISSED
+from battlepy.match.tally import Tally
+from battlepy.store.match_arrays import MatchArrays
 
-FIRST, LAST, SHORTEST, FORFEITED = 1, 2, 4, 8
 OFF_BOARD = " "
 MAX_STRAYS = 30
-SHOT_BUDGET, MIN_SHOTS = 500_000, 400
-"""A replay is cut at its match's share of the budget, so that long games cannot swell a page."""
-# One byte each in UTF-8, with no escape in JSON or HTML. Larger boards go on into Latin-1.
+MAX_RUN = 16
+SHOT_BUDGET = 2_000_000
+"""Shared among the matches. Games that the page can do without are kept only within it."""
+# One byte each in UTF-8, with no escape in JSON or HTML. Further letters come from Latin-1 on.
 _ASCII = [chr(code) for code in range(33, 127) if chr(code) not in "\"&'/<>\\"]
+
+type Run = tuple[tuple[int, int | None, bool], ...]
+"""Shots up to and including a hit: who fired each, the ship that it hit, and whether that sank."""
 
 
 class Replay(NamedTuple):
     number: int
-    why: int
-    """The reasons for which it was chosen, as bits."""
     first: int
     winner: int | None
     fleet1: str
@@ -34,66 +34,104 @@ class Replay(NamedTuple):
     """The two end cells of each ship. Empty if there was no fleet."""
     shots: str
     results: str
-    """For each shot, a letter for who fired it and what it did."""
-    length: int
-    forfeit: tuple[str, str] | None
+    """A letter for each `Run`, which takes a third of the room of a letter for each shot."""
+    faults: list[tuple[int, str, int, bool]]
+    """The side, the reason, the message's index, and whether it came after the end."""
     strays: list[Cell]
     """The first of the shots that were off the board."""
 
 
-class Replays:
-    def __init__(self, results: ResultsFile, redactor: Redactor, matches: int) -> None:
-        self._results, self._redactor = results, redactor
-        rules = results.settings.options.rules
-        outcomes = list(product(SIDES, [MISSED, *chain.from_iterable(hit_results(rules))]))
-        self.outcomes = [
-            (side, result.ship, result.kind is Result.SUNK) for side, result in outcomes
+class ReplayWriter:
+    def __init__(self, rules: Rules, message_index: Callable[[str], int]) -> None:
+        self._message_index = message_index
+        self._cells = {cell: _letter(index) for index, cell in enumerate(rules.cells)}
+        self._runs: dict[Run, str] = {}
+
+    def tables(self) -> dict[str, object]:
+        """What the letters stand for, in all the replays that have been written."""
+        runs = {letter: run for run, letter in self._runs.items()}
+        return {"alphabet": "".join(self._cells.values()), "runs": runs}
+
+    def write(self, number: int, record: GameRecord) -> Replay:
+        letter = self._cells.get
+        shots = "".join([letter(shot, OFF_BOARD) for shot in record.shots])
+        strays = [shot for shot in record.shots if not letter(shot)] if OFF_BOARD in shots else []
+        forfeit = record.forfeit
+        faults = [
+            (side, fault.reason.value, self._message_index(fault.message), fault is not forfeit)
+            for side, fault in record.faults
         ]
-        size = max(len(rules.cells), len(outcomes))
-        self.alphabet = "".join([*_ASCII, *map(chr, range(0xC0, 0xC0 + size))][:size])
-        """A letter for each cell, and for each of `outcomes`."""
-        self._letters = dict(zip(rules.cells, self.alphabet, strict=False))
-        self._codes = dict(zip(outcomes, self.alphabet, strict=False))
-        self._most_shots = max(MIN_SHOTS, SHOT_BUDGET // max(matches, 1))
-
-    def of(self, match: SavedMatch, arrays: MatchArrays) -> list[Replay]:
-        return [self._replay(match, *chosen) for chosen in sorted(_choose(arrays).items())]
-
-    def _replay(self, match: SavedMatch, number: int, why: int) -> Replay:
-        record = saved_game(self._results, match, number)
-        kept, letter = record.shots[: self._most_shots], self._letters.get
-        shots = "".join([letter(shot, OFF_BOARD) for shot in kept])
-        strays = [shot for shot in kept if not letter(shot)] if OFF_BOARD in shots else []
-        results, fault = islice(record.results(), len(kept)), record.forfeit
         return Replay(
             number,
-            why,
             record.first,
             record.winner,
             self._fleet(record.fleets[0]),
             self._fleet(record.fleets[1]),
             shots,
-            "".join([self._codes[side, result] for side, _, result in results]),
-            len(record.shots),
-            (fault.reason, self._redactor.text(fault.message)) if fault else None,
+            "".join(map(self._run_letter, _runs_of(record))),
+            faults,
             strays[:MAX_STRAYS],
         )
 
+    def _run_letter(self, run: Run) -> str:
+        return self._runs.get(run) or self._runs.setdefault(run, _letter(len(self._runs)))
+
     def _fleet(self, grid: Grid | None) -> str:
         ships = [placement.cells for placement in grid.placements if placement] if grid else []
-        return "".join([self._letters[cells[0]] + self._letters[cells[-1]] for cells in ships])
+        return "".join([self._cells[cells[0]] + self._cells[cells[-1]] for cells in ships])
 
 
-def _choose(arrays: MatchArrays) -> dict[int, int]:
-    """The first, the last, the quickest sinking, and each side's first forfeit."""
-    choices = [(0, FIRST), (len(arrays.winners) - 1, LAST)]
-    sinkings = np.flatnonzero(~arrays.forfeited & (arrays.winners != DRAW))
-    if len(sinkings):
-        choices.append((int(sinkings[arrays.shots[sinkings].argmin()]), SHORTEST))
+class GameChooser:
+    """Says which games of each match are kept. A game is kept whole or not at all."""
+
+    def __init__(self, matches: int) -> None:
+        self._share = SHOT_BUDGET // max(matches, 1)
+        self._shown_causes: set[Hashable] = set()
+
+    def choose(self, tally: Tally, arrays: MatchArrays) -> list[int]:
+        """Game numbers, from 1."""
+
+        def shots(game: int) -> int:
+            return 2 * int(arrays.shots[game - 1])
+
+        kept = {*_wins(arrays), *self._new_causes(tally)}
+        room = self._share - sum(map(shots, kept))
+        causes = [cause.first_game for side in tally.sides for cause in side.causes.values()]
+        for game in *causes, 1, tally.games:
+            if game not in kept and shots(game) <= room:
+                kept.add(game)
+                room -= shots(game)
+        return sorted(kept)
+
+    def _new_causes(self, tally: Tally) -> Iterator[int]:
+        """So that each way in which an agent fails has a replay somewhere in the page."""
+        for side in tally.sides:
+            for kind, cause in side.causes.items():
+                if (side.agent, kind) not in self._shown_causes:
+                    self._shown_causes.add((side.agent, kind))
+                    yield cause.first_game
+
+
+def _wins(arrays: MatchArrays) -> Iterator[int]:
+    """Each side's quickest win by sinking, and its first win by forfeit."""
     for side in SIDES:
-        forfeits = np.flatnonzero(arrays.forfeited & (arrays.winners == side))
-        choices += [(int(index), FORFEITED) for index in forfeits[:1]]
-    chosen: dict[int, int] = {}
-    for index, why in choices:
-        chosen[index + 1] = chosen.get(index + 1, 0) | why
-    return chosen
+        won = arrays.winners == side
+        if len(sinkings := np.flatnonzero(won & ~arrays.forfeited)):
+            yield int(sinkings[arrays.shots[sinkings].argmin()]) + 1
+        if len(forfeits := np.flatnonzero(won & arrays.forfeited)):
+            yield int(forfeits[0]) + 1
+
+
+def _runs_of(record: GameRecord) -> Iterator[Run]:
+    run = []
+    for side, _, result in record.results():
+        run.append((side, result.ship, result.kind is Result.SUNK))
+        if result is not MISSED or len(run) == MAX_RUN:
+            yield tuple(run)
+            run.clear()
+    if run:
+        yield tuple(run)
+
+
+def _letter(index: int) -> str:
+    return _ASCII[index] if index < len(_ASCII) else chr(0xC0 + index - len(_ASCII))

@@ -4,21 +4,23 @@ import { counted, figure, html, number, percent, svg } from "./dom.js";
 
 const at = (share) => percent(share, 2);
 
-export function sideName(match, side) {
+export function sideName(name, side) {
   const marker = html("i", { class: `marker side${side}` });
-  return html("span", { class: "side-name" }, marker, match.sides[side].agent.name);
+  return html("span", { class: "side-name" }, marker, html("bdi", {}, name));
 }
 
 export function winRateChart(match) {
-  const { games, block } = match;
-  const blocks = match.sides[0].blockWins.map((_, index) => {
-    const [from, to] = [index * block + 1, Math.min((index + 1) * block, games)];
+  const { games, blockEdges } = match;
+  const blocks = blockEdges.slice(1).map((to, before) => {
+    const from = blockEdges[before] + 1;
     return { from, to, size: to - from + 1, x: (from - 1 + to) / 2 / games };
   });
   const rules = [0, 0.25, 0.5, 0.75, 1].map((rate) => rule(1 - rate, percent(rate), rate === 0.5));
   const ticks = roundNumbers(1, games).map((game) => tick((game - 0.5) / games, game));
   const curves = match.sides.map((side, index) => curve(side, index, blocks));
-  const explanation = `Each point is ${counted(block, "game")}. A rising line shows learning.`;
+  const [least, most] = [Math.floor, Math.ceil].map((round) => round(games / blocks.length));
+  const size = `${least < most ? `${number(least)} or ` : ""}${counted(most, "game")}`;
+  const explanation = `Each point is ${size}. A steady rise shows learning; a jump may be luck.`;
   return chart(match, "Win rate over time", explanation, "Game", [rules, ticks, curves]);
 }
 
@@ -73,7 +75,8 @@ function row({ leastShots, binSpan, sides }, side, top) {
 function chart(match, title, explanation, axisName, marks) {
   const name = svg("text", { x: "50%", y: "100%", dy: 36, class: "tick" }, axisName);
   const plot = svg("svg", { role: "img", "aria-label": title }, marks, name);
-  const legend = html("p", { class: "legend" }, sideName(match, 0), sideName(match, 1));
+  const names = match.sides.map(({ agent }, side) => sideName(agent.name, side));
+  const legend = html("p", { class: "legend" }, names);
   return figure(title, explanation, html("div", { class: "chart" }, plot), legend);
 }
 

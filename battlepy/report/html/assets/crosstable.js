@@ -2,6 +2,7 @@
 
 import { agents, sidesFrom } from "./data.js";
 import { html, number } from "./dom.js";
+import { matchLink } from "./links.js";
 
 const ROOMY_FIELD = 12;
 
@@ -27,14 +28,20 @@ export function crosstable() {
   ];
 }
 
+export function markInCrosstable(match) {
+  const links = (selector) => document.querySelectorAll(`.crosstable ${selector}`);
+  for (const link of links("[aria-current]")) link.ariaCurrent = null;
+  for (const link of match ? links(`[href="${matchLink(match)}"]`) : []) link.ariaCurrent = true;
+}
+
 function crosstableRow(agent) {
   const byRival = Map.groupBy(agent.matches, (match) => sidesFrom(agent, match)[1].agent);
   const cells = agents.map((rival) => {
     const links = (byRival.get(rival) ?? []).map((match) => resultLink(agent, match));
     return html("td", rival === agent ? { class: "self" } : {}, links);
   });
-  const label = [html("span", { class: "muted" }, String(agent.place)), agent.name];
-  const heading = html("th", { scope: "row", title: agent.name }, html("div", {}, label));
+  const label = [html("span", { class: "muted" }, String(agent.place)), html("bdi", {}, agent.name)];
+  const heading = html("th", { scope: "row" }, html("div", {}, label));
   return html("tr", {}, heading, cells);
 }
 
@@ -50,7 +57,7 @@ export function resultLook(agent, match) {
   const [own, rival] = sidesFrom(agent, match);
   const lead = (own.wins - rival.wins) / match.games;
   return {
-    href: `#match-${match.id}`,
+    href: matchLink(match),
     class: `result ${["lost", "drawn", "won"][Math.sign(lead) + 1]}`,
     style: `--lead: ${Math.abs(lead).toFixed(2)}`,
   };

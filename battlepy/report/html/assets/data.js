@@ -1,7 +1,6 @@
 // The figures that figures.py and replays.py put in the page, with their names back on.
 
 const figures = JSON.parse(document.getElementById("figures").textContent);
-const CHOSEN_AS = ["first", "last", "shortest", "forfeited"];
 
 export const { width, height, fleet, early } = figures;
 export const agents = figures.agents.map((agent, at) => ({ ...agent, place: at + 1, matches: [] }));
@@ -21,8 +20,12 @@ export function sidesFrom(agent, { sides }) {
 
 export const cellNumbered = (index) => [index % width, Math.floor(index / width)];
 
-function readMatch([id, games, finished, block, [leastShots, binSpan], sides, replays]) {
-  return { id, games, finished, block, leastShots, binSpan, sides: sides.map(readSide), replays };
+/** The games that were kept of a match. They are read when they are first asked for. */
+export const gamesOf = (match) => (match.kept ??= match.replays.map(readReplay));
+
+function readMatch([id, repeat, games, finished, verdict, [leastShots, binSpan], sides, replays]) {
+  const named = { id, repeat, games, finished, verdict, leastShots, binSpan, replays };
+  return { ...named, blockEdges: figures.blockEdges[games], sides: sides.map(readSide) };
 }
 
 function readSide([agent, wins, low, high, meanShots, forfeits, causes, blockWins, binWins]) {
@@ -30,16 +33,24 @@ function readSide([agent, wins, low, high, meanShots, forfeits, causes, blockWin
   return { ...named, agent: agents[agent], causes: causes.map(readCause) };
 }
 
-function readCause([reason, message, games, firstGame, late]) {
-  return { reason, message: figures.messages[message], games, firstGame, late };
+function readCause([kind, reason, message, games, firstGame, late]) {
+  return { kind, reason, message: figures.messages[message], games, firstGame, late };
 }
 
-export function readReplay(fields) {
-  const [id, why, first, winner, fleet1, fleet2, shots, results, length, fault, strays] = fields;
+function readReplay([id, first, winner, fleet1, fleet2, shots, results, faults, strays]) {
   const fleets = [fleet1, fleet2].map(readFleet);
-  const chosenAs = CHOSEN_AS.filter((_, bit) => why & (1 << bit));
   const moves = readMoves(fleets, shots, results, strays.values());
-  return { id, chosenAs, first, winner, fleets, moves, length, fault };
+  const checksum = checksumOf(fleet1 + fleet2 + shots);
+  return { id, first, winner, fleets, moves, faults: faults.map(readFault), checksum };
+}
+
+function readFault([side, reason, message, late]) {
+  return { side, reason, message: figures.messages[message], late };
+}
+
+// It tells a game from the one that has its number after the match has been played again.
+function checksumOf(text) {
+  return [...text].reduce((sum, c) => (sum * 251 + c.charCodeAt()) % 1679609, 1).toString(36);
 }
 
 function readFleet(ends) {
@@ -52,9 +63,10 @@ function readFleet(ends) {
 }
 
 function readMoves(fleets, shots, results, strays) {
+  const outcomes = [...results].flatMap((letter) => figures.runs[letter]);
   const fired = [new Set(), new Set()];
   return Array.from(shots, (letter, turn) => {
-    const [side, struck, sunk] = figures.outcomes[figures.alphabet.indexOf(results[turn])];
+    const [side, struck, sunk] = outcomes[turn];
     const index = figures.alphabet.indexOf(letter);
     if (index < 0) return { side, cell: strays.next().value, result: "miss, off the board" };
     const cell = cellNumbered(index);

@@ -23,6 +23,8 @@ export function figure(title, explanation, ...content) {
   return html("figure", {}, html("figcaption", {}, caption), content);
 }
 
+export const note = (text) => html("p", { class: "note", role: "alert" }, text);
+
 const WHOLE = new Intl.NumberFormat("en");
 
 export const number = (value) => WHOLE.format(value);

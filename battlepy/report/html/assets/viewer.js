@@ -2,19 +2,20 @@
 
 import { Board } from "../../../web/static/board.js";
 import { sideName } from "./charts.js";
-import { height, readReplay, width } from "./data.js";
-import { counted, figure, html, number } from "./dom.js";
+import { height, width } from "./data.js";
+import { counted, html, number } from "./dom.js";
+import { lateWords } from "./faults.js";
 
 const SPEEDS = [2, 8, 30];
 const PHONE_COLUMNS = 13;
-const SELECTION = "Kept from this match: the first game, the last, the shortest win by sinking, "
-  + "and each side's first forfeit.";
 const KEY = "A ring is a miss, a cross is a hit, a hatched ship is sunk, and the frame is the last "
   + "shot. Keys: ← and → step, Space plays, Home and End jump.";
 
 export class Viewer {
   #names;
   #boards;
+  #choices;
+  #onStep;
   #game;
   #step = 0;
   #timer = null;
@@ -32,36 +33,44 @@ export class Viewer {
     SPEEDS.map((speed) => new Option(`${speed} shots/s`, speed, false, speed === SPEEDS[1])),
   );
 
-  constructor(match) {
-    this.#names = match.sides.map(({ agent }) => agent.name);
-    this.#boards = this.#names.map((name) => new Board({ width, height, label: `${name}'s fleet` }));
+  /**
+   * It moves only when show() is called, so that its owner holds the state.
+   * onChoose(game) and onStep(game, step) ask the owner for that, which answers at once.
+   */
+  constructor({ names, games, onChoose, onStep }) {
+    [this.#names, this.#onStep] = [names, onStep];
+    this.#boards = names.map((name) => new Board({ width, height, label: `${name}'s fleet` }));
     const fleets = this.#boards.map(({ element }, side) => {
-      return html("div", {}, html("h4", {}, sideName(match, side)), element);
+      return html("div", {}, html("h4", {}, sideName(names[side], side)), element);
     });
-    const choices = match.replays.map(readReplay).map((game) => this.#choice(game));
-    const stage = html(
+    this.#choices = new Map(games.map((game) => [game, this.#choice(game, onChoose)]));
+    this.element = html(
       "div",
       { class: "viewer", tabindex: 0, role: "group", "aria-label": "Replay" },
-      html("div", { class: "choices" }, choices),
+      html("div", { class: "choices" }, [...this.#choices.values()]),
       html("div", { class: width > PHONE_COLUMNS ? "pair wide" : "pair" }, fleets),
       this.#news,
       this.#controls(),
+      html("p", { class: "muted footnote" }, KEY),
     );
-    stage.addEventListener("keydown", (event) => this.#press(event));
-    this.element = figure("Replays", SELECTION, stage, html("p", { class: "muted footnote" }, KEY));
-    choices[0].click();
+    this.element.addEventListener("keydown", (event) => this.#press(event));
   }
 
-  #choice(game) {
-    const label = [html("strong", {}, `Game ${number(game.id)}`), ` ${game.chosenAs.join(", ")}`];
-    const button = html("button", {}, label);
-    button.addEventListener("click", () => {
-      for (const other of button.parentNode.children) other.ariaPressed = other === button;
-      this.#game = game;
-      this.#scrub.max = game.moves.length;
-      this.#jump(0);
-    });
-    return button;
+  show(game, step) {
+    this.pause();
+    [this.#game, this.#step] = [game, step];
+    this.#draw();
+  }
+
+  pause() {
+    clearTimeout(this.#timer);
+    this.#timer = null;
+    this.#drawPlaying();
+  }
+
+  #choice(game, onChoose) {
+    const label = [html("strong", {}, `Game ${number(game.id)}`), " ", this.#outcome(game)];
+    return html("button", { onclick: () => onChoose(game) }, label);
   }
 
   #controls() {
@@ -80,11 +89,12 @@ export class Viewer {
     return html("div", { class: "controls" }, transport, this.#scrub, this.#count, this.#speed);
   }
 
+  // Space plays wherever the focus is, and Enter presses a button.
   #press(event) {
     if (event.target === this.#speed || event.altKey || event.ctrlKey || event.metaKey) return;
     const jump = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
     if (jump) this.#jump(this.#step + jump);
-    else if (event.key === " " && !event.target.matches("button")) this.#toggle();
+    else if (event.key === " ") this.#toggle();
     else return;
     event.preventDefault();
   }
@@ -95,21 +105,22 @@ export class Viewer {
   }
 
   #playFrom(step) {
-    const goesOn = step < this.#game.moves.length && this.element.isConnected;
-    const delay = 1000 / this.#speed.value;
-    this.#timer = goesOn ? setTimeout(() => this.#playFrom(step + 1), delay) : null;
-    this.#show(step);
+    if (!this.element.isConnected) return;
+    this.#jump(step);
+    if (step === this.#game.moves.length) return;
+    this.#timer = setTimeout(() => this.#playFrom(step + 1), 1000 / this.#speed.value);
+    this.#drawPlaying();
   }
 
   #jump(step) {
-    clearTimeout(this.#timer);
-    this.#timer = null;
-    this.#show(Math.min(Math.max(step, 0), this.#game.moves.length));
+    this.pause();
+    this.#onStep(this.#game, Math.min(Math.max(step, 0), this.#game.moves.length));
   }
 
-  #show(step) {
-    const { moves, fleets, length } = this.#game;
-    this.#step = this.#scrub.value = step;
+  #draw() {
+    const [{ moves, fleets }, step] = [this.#game, this.#step];
+    for (const [game, button] of this.#choices) button.ariaPressed = game === this.#game;
+    Object.assign(this.#scrub, { max: moves.length, value: step });
     this.#boards.forEach((board, side) => {
       const incoming = moves.slice(0, step).filter((move) => move.side !== side);
       const wrecks = new Set(incoming.filter((move) => move.sunk).map((move) => move.ship));
@@ -118,28 +129,44 @@ export class Viewer {
         shots: incoming.map(({ cell = [-1, -1], ship }) => ({ cell, hit: Boolean(ship) })),
       });
     });
+    this.#count.textContent = `${number(step)} / ${number(moves.length)}`;
+    const endings = step === moves.length ? this.#endings() : [];
+    const lines = endings.map((ending) => html("strong", {}, ending));
+    this.#news.replaceChildren(html("span", {}, this.#lastShot()), ...lines);
+  }
+
+  #drawPlaying() {
     this.#play.textContent = this.#timer ? "Pause" : "Play";
-    this.#count.textContent = `${number(step)} / ${number(length)}`;
     // A screen reader cannot keep up with a game in play.
     this.#news.ariaLive = this.#timer ? "off" : "polite";
-    const ending = step === moves.length ? this.#ending() : "";
-    this.#news.replaceChildren(html("span", {}, this.#lastShot()), html("strong", {}, ending));
+  }
+
+  #name(side) {
+    return html("bdi", {}, this.#names[side]);
+  }
+
+  #outcome({ winner, faults }) {
+    if (winner === null) return "A draw";
+    const forfeit = faults.find(({ late }) => !late);
+    return forfeit ? [this.#name(forfeit.side), " forfeits"] : [this.#name(winner), " wins"];
   }
 
   #lastShot() {
     const { moves, first } = this.#game;
     if (!moves.length) return "No shot was fired.";
-    if (!this.#step) return `${this.#names[first]} fires first.`;
+    if (!this.#step) return [this.#name(first), " fires first."];
     const { side, cell, result } = moves[this.#step - 1];
-    return `${this.#names[side]}${cell ? ` at (${cell.join(", ")})` : ""}: ${result}`;
+    return [this.#name(side), `${cell ? ` at (${cell.join(", ")})` : ""}: ${result}`];
   }
 
-  #ending() {
-    const { winner, fault, length, moves } = this.#game;
-    const cut = moves.length < length ? "The rest of this long game is left out. " : "";
-    const shots = counted(Math.ceil(length / 2), "shot");
-    if (winner === null) return `${cut}A draw, after ${shots} each.`;
-    if (fault) return `${cut}${this.#names[1 - winner]} forfeits (${fault[0]}): ${fault[1]}`;
-    return `${cut}${this.#names[winner]} wins in ${shots}.`;
+  #endings() {
+    const { winner, faults, moves } = this.#game;
+    const lines = faults.map(({ side, reason, message, late }) => {
+      return [this.#name(side), ` ${late ? lateWords : "forfeits"} (${reason}): ${message}`];
+    });
+    if (faults.some(({ late }) => !late)) return lines;
+    const shots = counted(moves.filter(({ side }) => side === (winner ?? 0)).length, "shot");
+    const length = winner === null ? `, after ${shots} each.` : ` in ${shots}.`;
+    return [[this.#outcome(this.#game), length], ...lines];
   }
 }
