@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from battlepy.authoring.score import score_agents as score_agents
     from battlepy.common.errors import LoadError as LoadError
     from battlepy.game.grid import Grid as Grid
     from battlepy.game.record import GameRecord as GameRecord
@@ -21,8 +22,18 @@ _HOMES = {
     "Rules": "game.rules",
     "play_game": "match.api",
     "play_match": "match.api",
+    "score_agents": "authoring.score",
 }
-__all__ = ["GameRecord", "Grid", "LoadError", "Player", "Rules", "play_game", "play_match"]
+__all__ = [
+    "GameRecord",
+    "Grid",
+    "LoadError",
+    "Player",
+    "Rules",
+    "play_game",
+    "play_match",
+    "score_agents",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -1,158 +1,194 @@
 """Shooting alone: how many shots agents need to sink the same random fleets."""
 
-from collections import Counter, deque
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass, field
+import sys
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
 from functools import partial
-from itertools import combinations
-from random import Random
+from itertools import combinations, pairwise
+from math import ceil, inf
 
-from battlepy.entries.locate import locate
+from battlepy.authoring.score_block import AGENT, Block, play_block, skip_block
+from battlepy.authoring.score_figures import BLOCK_SIZE, Difference, Score
+from battlepy.common.errors import LoadError, UsageError
+from battlepy.common.text import plain
+from battlepy.entries.gather import gather
 from battlepy.entries.source import Source
-from battlepy.game.grid import Grid
-from battlepy.game.record import Ending, GameRecord
-from battlepy.game.referee import Referee
 from battlepy.game.rules import DEFAULT_RULES, Rules
-from battlepy.match.match import check_games, play_games
-from battlepy.match.opening import open_agent, pin_to_core
-from battlepy.match.seeds import derive_seed, seed_or_new
-from battlepy.match.tally import SideTally, Tally
-from battlepy.seats.options import AgentOptions
+from battlepy.match.api import Agent, source_of
+from battlepy.match.labels import numbered
+from battlepy.match.match import check_games
+from battlepy.match.opening import confinement_gap
+from battlepy.match.seeds import seed_or_new
+from battlepy.match.tally import SideTally
+from battlepy.seats.options import DEFAULT_MEMORY_MIB, TOURNAMENT_OUTPUT_LIMIT, AgentOptions
 from battlepy.seats.output import CapturedOutput
-from battlepy.seats.scripted import FleetRevealingSeat, ScriptedSeat, sparing_shots
-from battlepy.stats.intervals import Mean, mean_of, quantile
+from battlepy.tournament.streaming import Stream, StreamingJob, can_share
+from battlepy.tournament.workers import Job, default_jobs
 
 GAMES = 1000
-AGENT = 0
-"""The side on which an agent meets a script."""
-
-
-def tally_against_script(spec: str) -> Tally:
-    return Tally((SideTally(spec, spec), SideTally("script", "script")))
-
-
-@dataclass
-class Score:
-    """One agent's games. Means cover only those in which it sank the fleet."""
-
-    rules: Rules
-    tally: Tally
-    output: CapturedOutput
-    shots: Counter[int] = field(default_factory=Counter)
-    """How many fleets it sank with each number of shots."""
-
-    @property
-    def side(self) -> SideTally:
-        """Its spec, name, forfeits and hints."""
-        return self.tally.sides[AGENT]
-
-    @property
-    def sunk(self) -> int:
-        return self.shots.total()
-
-    @property
-    def unfinished(self) -> int:
-        """Games in which the fleet was still afloat at the limit of shots."""
-        return self.tally.draws
-
-    @property
-    def mean(self) -> Mean:
-        return mean_of(self.shots, sum(self.rules.sizes), self.rules.shot_limit)
-
-    @property
-    def median(self) -> float | None:
-        return quantile(self.shots, 0.5) if self.shots else None
-
-    @property
-    def ms_per_game(self) -> float:
-        return self.tally.ms_per_game(AGENT)
-
-    def add(self, record: GameRecord) -> int | None:
-        """Returns the shots that it took, if it sank the fleet."""
-        self.tally.add(record)
-        if record.ending is not Ending.SUNK:
-            return None
-        shots = len(record.shots_by(AGENT))
-        self.shots[shots] += 1
-        return shots
-
-
-@dataclass
-class Difference:
-    """`first`'s shots less `second`'s, on the fleets that both sank."""
-
-    first: Score
-    second: Score
-    shots: Counter[int] = field(default_factory=Counter)
-
-    @property
-    def mean(self) -> Mean:
-        limit = self.first.rules.shot_limit
-        return mean_of(self.shots, -limit, limit)
+MOST_AGENTS_IN_ALL_PAIRS = 30
 
 
 class Scoring:
-    """Each fleet goes to every agent before the next is drawn, so only counts need be kept."""
+    """Every agent has a block of fleets before any has the next, so all have had the same."""
 
     def __init__(
-        self, sources: Sequence[Source], options: AgentOptions, games: int, seed: int
+        self,
+        sources: Sequence[Source],
+        options: AgentOptions,
+        games: int,
+        seed: int,
+        disqualified: Mapping[str, str] | None = None,
     ) -> None:
         check_games(games)
         self.options, self.seed = options, seed
         self.games = 0
         """How many fleets every agent has fired at so far."""
-        self._games_wanted = games
-        self._sources = list({source.spec: source for source in sources}.values())
-        self._fleet = Grid()
-        self.scores = [
+        self.share_done = 0.0
+        self.load_errors = {spec: LoadError(why) for spec, why in (disqualified or {}).items()}
+        self._fleets = range(games)
+        self.sources = sources
+        self._scores = [
             Score(
                 options.rules,
-                tally_against_script(source.spec),
+                SideTally(source.spec, source.spec),
                 CapturedOutput(options.output_limit),
             )
-            for source in self._sources
+            for source in sources
         ]
-        self.differences = [Difference(*pair) for pair in combinations(self.scores, 2)]
+        self._round: list[tuple[Score, Block]] = []
+        self._lines_passed_on = 0
+        self._latest: Score | None = None
 
-    def play(self) -> Generator[None]:
-        """Yields after each fleet. It raises `LoadError` before the first, if at all."""
-        with ExitStack() as stack:
-            stack.enter_context(pin_to_core(self._sources, self.options))
-            matches = list(map(partial(self._open, stack), self._sources, self.scores, strict=True))
-            for number in range(self._games_wanted):
-                generator = Random(derive_seed(self.seed, "score fleet", number))
-                self._fleet = Grid.random(generator, self.options.rules)
-                self._add(list(map(next, matches)))
+    @property
+    def scores(self) -> list[Score]:
+        """In the order in which the agents were given."""
+        return [score for score in self._scores if score.agent not in self.load_errors]
+
+    @property
+    def ranking(self) -> list[Score]:
+        """The fewest mean shots first."""
+        return sorted(self.scores, key=lambda score: score.mean.value or inf)
+
+    @property
+    def differences(self) -> list[Difference]:
+        """Every pair, or in a large field each agent and the next in the ranking."""
+        few = len(self.scores) <= MOST_AGENTS_IN_ALL_PAIRS
+        pairs = combinations(self.scores, 2) if few else pairwise(self.ranking)
+        return [Difference(*pair) for pair in pairs]
+
+    @property
+    def disqualified(self) -> dict[str, str]:
+        """Why each of the others could not be loaded."""
+        return {agent: str(error) for agent, error in self.load_errors.items()}
+
+    def new_output(self) -> list[str]:
+        """The lines that agents have printed in the last step, each with its label."""
+        if not (score := self._latest):
+            return []
+        return score.output.take(lambda _: score.agent if len(self.sources) > 1 else score.name)
+
+    def play(self, jobs: int = 1) -> Generator[None]:
+        """Yields as it goes. It raises `LoadError` if no agent can be loaded."""
+        self._require_an_agent()
+        count = ceil(len(self._fleets) / BLOCK_SIZE) * len(self.sources)
+        stream = Stream(self.jobs(), count, jobs if can_share(self.sources) else 1)
+        with closing(stream.steps()) as steps:
+            for step in steps:
+                if step:
+                    self.add(*step)
+                self.share_done = stream.share_done
                 yield
 
-    def _open(self, stack: ExitStack, source: Source, score: Score) -> Iterator[GameRecord]:
-        seed = derive_seed(self.seed, "score agent", source.spec)
-        seat = stack.enter_context(open_agent(source, self.options, seed, score.output))
-        score.side.name, score.side.hints = seat.name, seat.hints
-        shooter = FleetRevealingSeat(seat)
-        target = ScriptedSeat("target", lambda: (self._fleet, sparing_shots(shooter)))
-        referee = Referee(self.options.rules, (shooter, target))
-        # Not the score's own tally, which must not count a fleet until every agent has had it.
-        return play_games(referee, self._games_wanted, tally_against_script(source.spec))
+    def jobs(self) -> Iterator[StreamingJob[Block]]:
+        for start in self._fleets[::BLOCK_SIZE]:
+            fleets = self._fleets[start : start + BLOCK_SIZE]
+            for source, score in zip(self.sources, self._scores, strict=True):
+                work = skip_block if score.agent in self.load_errors else play_block
+                yield Job(partial(work, self.options, self.seed, fleets), (source,))
 
-    def _add(self, records: Sequence[GameRecord]) -> None:
-        shots = list(map(Score.add, self.scores, records, strict=True))
-        for difference, (a, b) in zip(self.differences, combinations(shots, 2), strict=True):
-            if a is not None and b is not None:
-                difference.shots[a - b] += 1
-        self.games += 1
+    def add(self, job: int, block: Block, is_last: bool) -> None:
+        """Takes the steps of `jobs`, in their order."""
+        score = self._latest = self._scores[job % len(self._scores)]
+        if score.agent not in self.load_errors:
+            self._follow(score, block)
+            if is_last and not block.load_error:
+                self._round.append((score, block))
+        if not is_last:
+            return
+        self._lines_passed_on = 0
+        if score is self._scores[-1]:
+            for played, whole in self._round:
+                played.add(whole)
+                self.games = whole.fleets.stop
+            self._round.clear()
+
+    def _follow(self, score: Score, block: Block) -> None:
+        self._lines_passed_on = block.output.pass_on(score.output, self._lines_passed_on)
+        if not block.fleets.start:
+            played = block.tally.sides[AGENT]
+            score.side.name, score.side.hints = played.name, played.hints
+        if block.load_error:
+            self.load_errors[score.agent] = block.load_error
+            self._require_an_agent()
+
+    def _require_an_agent(self) -> None:
+        if self.scores:
+            return
+        if len(self.load_errors) == 1:
+            raise next(iter(self.load_errors.values()))
+        reasons = " ".join(list(self.disqualified.values())[:3])
+        raise LoadError(f"no agent could be loaded. {reasons}")
 
 
 def score_agents(
-    *specs: str,
+    *agents: Agent,
     games: int = GAMES,
     seed: int | None = None,
     rules: Rules = DEFAULT_RULES,
     trust: bool = False,
+    memory: int = DEFAULT_MEMORY_MIB,
+    jobs: int | None = None,
 ) -> Scoring:
-    """Plays every game, as `battlepy score` does. Read `scores` and `differences` of the result."""
-    sources = list(map(locate, specs))
-    scoring = Scoring(sources, AgentOptions(rules, trust), games, seed_or_new(seed))
-    deque(scoring.play(), maxlen=0)
+    """Plays every game, as `battlepy score` does. See docs/api.md."""
+    if jobs is not None and jobs < 1:
+        raise UsageError(f"jobs={jobs} is not possible. Give 1 or more, or leave it out.")
+    options = AgentOptions(rules, trust, memory=memory)
+    scoring = scoring_of(agents, options, games, seed_or_new(seed))
+    confinement_gap(scoring.sources, scoring.options)
+    with closing(scoring.play(jobs or default_jobs())) as steps:
+        for _ in steps:
+            for line in scoring.new_output():
+                print(line, file=sys.stderr)
+    for agent, why in scoring.disqualified.items():
+        print(plain(f"{agent} is disqualified: {why}"), file=sys.stderr)
     return scoring
+
+
+def scoring_of(
+    agents: Sequence[Agent],
+    options: AgentOptions,
+    games: int,
+    seed: int,
+    *,
+    unconfined: bool = False,
+) -> Scoring:
+    """A spec may name a folder of entries. An agent that is given twice is scored once."""
+    agents = list(dict.fromkeys(agents))
+    specs = [agent for agent in agents if isinstance(agent, str)]
+    entries = gather(specs * 2 if len(specs) == 1 else specs)
+    classes = {agent: source_of(agent) for agent in agents if not isinstance(agent, str)}
+    names = numbered({agent: source.spec for agent, source in classes.items()})
+    sources: list[Source] = list(entries.sources.values())
+    for agent, source in classes.items():
+        sources.insert(agents.index(agent), replace(source, spec=names[agent]))
+    if not (sources or entries.disqualified):
+        raise UsageError(
+            "there is no agent to score. Name one, or a folder with a .py file for each."
+        )
+    if entries.from_strangers:
+        options = replace(
+            options, output_limit=TOURNAMENT_OUTPUT_LIMIT, must_confine=not unconfined
+        )
+    return Scoring(sources, options, games, seed, entries.disqualified)

@@ -7,7 +7,8 @@ import click
 
 from battlepy.authoring.check.findings import Finding
 from battlepy.authoring.check.opponents import OPPONENTS
-from battlepy.authoring.check.run import GAMES, Check
+from battlepy.authoring.check.run import Check
+from battlepy.authoring.check.trial import GAMES
 from battlepy.cli import options
 from battlepy.cli.command import (
     FAILED,
@@ -18,6 +19,7 @@ from battlepy.cli.command import (
     warn_if_unconfined,
 )
 from battlepy.cli.flags import unusual_flags
+from battlepy.common.errors import UsageError
 from battlepy.common.text import counted
 from battlepy.entries.locate import locate
 from battlepy.match.seeds import seed_or_new
@@ -25,6 +27,7 @@ from battlepy.report.check_json import check_json
 from battlepy.seats.options import AgentOptions
 from battlepy.terminal.check_result import check_lines
 from battlepy.terminal.progress import follow
+from battlepy.tournament.workers import default_jobs
 
 
 @click.command(cls=Command)
@@ -37,6 +40,7 @@ from battlepy.terminal.progress import follow
     help="Play only this opponent. It can be given several times.",
 )
 @options.games_option(None, "Games against each opponent.", f"{GAMES}; fewer for a slow agent")
+@options.jobs_option("Opponents to play at once.")
 @options.seed_option
 @options.debug_option
 @options.json_option
@@ -47,6 +51,7 @@ def check(
     agent: str,
     opponents: tuple[str, ...],
     games: int | None,
+    jobs: int | None,
     seed: int | None,
     as_json: bool,
     agent_options: AgentOptions,
@@ -56,16 +61,19 @@ def check(
     AGENT plays in the sandbox against opponents that are awkward but legal. The exit code is 1 if
     it has a fault. Advice does not change the exit code.
     """
+    if agent_options.debug and (jobs or 1) > 1:
+        raise UsageError("--debug follows one match at a time. Leave --jobs out.")
+    at_once = 1 if agent_options.debug else jobs or default_jobs()
     source = locate(agent)
     warn_if_unconfined([source], agent_options)
     kinds = [kind for name, kind in OPPONENTS.items() if name in opponents or not opponents]
     run = Check(source, agent_options, seed_or_new(seed), kinds, games)
-    play_then_show(lambda: _follow(run), lambda: _show(run, as_json), as_json=as_json)
+    play_then_show(lambda: _follow(run, at_once), lambda: _show(run, as_json), as_json=as_json)
     if run.findings:
         click.get_current_context().exit(FAILED)
 
 
-def _follow(run: Check) -> None:
+def _follow(run: Check, jobs: int) -> None:
     def state() -> tuple[float, str]:
         return (
             run.share_done,
@@ -73,7 +81,10 @@ def _follow(run: Check) -> None:
         )
 
     follow(
-        run.play(), state, lambda: run.output.take(lambda _: run.name), bar=not run.options.debug
+        run.play(jobs),
+        state,
+        lambda: run.output.take(lambda _: run.name),
+        bar=not run.options.debug,
     )
 
 

@@ -1,12 +1,11 @@
 """`battlepy score`."""
 
-from functools import partial
-
 import click
 
-from battlepy.authoring.score import GAMES, Scoring
+from battlepy.authoring.score import GAMES, Scoring, scoring_of
 from battlepy.cli import options
 from battlepy.cli.command import (
+    FAILED,
     Command,
     play_then_show,
     print_json,
@@ -14,17 +13,19 @@ from battlepy.cli.command import (
     warn_if_unconfined,
 )
 from battlepy.common.text import counted
-from battlepy.entries.locate import locate
 from battlepy.match.seeds import seed_or_new
 from battlepy.report.score_json import score_json
 from battlepy.seats.options import AgentOptions
 from battlepy.terminal.progress import follow
-from battlepy.terminal.score_result import score_labels, score_lines
+from battlepy.terminal.score_result import score_lines
+from battlepy.tournament.workers import default_jobs
 
 
 @click.command(cls=Command)
 @click.argument("agents", nargs=-1, required=True, metavar="AGENT...")
 @options.games_option(GAMES, "Fleets to sink.")
+@options.jobs_option("Blocks of fleets to play at once.")
+@options.unconfined_option
 @options.seed_option
 @options.trust_option
 @options.json_option
@@ -34,6 +35,8 @@ from battlepy.terminal.score_result import score_labels, score_lines
 def score(
     agents: tuple[str, ...],
     games: int,
+    jobs: int | None,
+    unconfined: bool,
     seed: int | None,
     as_json: bool,
     agent_options: AgentOptions,
@@ -41,28 +44,30 @@ def score(
     """Count the shots that agents need to sink a fleet.
 
     Every AGENT fires at the same random fleets, and nothing sinks its own. Fewer shots are better.
+    An AGENT is a module, a path, a URL, or a folder of entries.
     """
-    sources = list(map(locate, agents))
-    warn_if_unconfined(sources, agent_options)
-    scoring = Scoring(sources, agent_options, games, seed_or_new(seed))
+    scoring = scoring_of(agents, agent_options, games, seed_or_new(seed), unconfined=unconfined)
+    warn_if_unconfined(scoring.sources, scoring.options)
     play_then_show(
-        lambda: _follow(scoring, games), lambda: _show(scoring, as_json), as_json=as_json
+        lambda: _follow(scoring, jobs or default_jobs()),
+        lambda: _show(scoring, as_json),
+        as_json=as_json,
     )
+    if not scoring.disqualified.keys().isdisjoint(map(str.strip, agents)):
+        click.get_current_context().exit(FAILED)
 
 
-def _follow(scoring: Scoring, games: int) -> None:
-    def label(number: int, side: int) -> str:
-        return score_labels(scoring)[number]
+def _follow(scoring: Scoring, jobs: int) -> None:
+    def state() -> tuple[float, str]:
+        return scoring.share_done, counted(scoring.games, "fleet")
 
-    def output() -> list[str]:
-        scores = enumerate(scoring.scores)
-        return [line for n, score in scores for line in score.output.take(partial(label, n))]
-
-    follow(scoring.play(), lambda: (scoring.games / games, counted(scoring.games, "fleet")), output)
+    follow(scoring.play(jobs), state, scoring.new_output)
 
 
 def _show(scoring: Scoring, as_json: bool) -> None:
-    if scoring.games and as_json:
+    if not (scoring.games and scoring.scores):
+        return
+    if as_json:
         print_json(score_json(scoring))
-    elif scoring.games:
+    else:
         print_lines(score_lines(scoring))

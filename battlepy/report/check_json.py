@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from battlepy.authoring.check.findings import Finding
 from battlepy.authoring.check.run import Check
-from battlepy.authoring.score import AGENT
+from battlepy.authoring.score_block import AGENT
 from battlepy.report.results_json import Json, fault_json
 
 

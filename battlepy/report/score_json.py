@@ -1,6 +1,8 @@
 """What `score --json` prints."""
 
-from battlepy.authoring.score import AGENT, Difference, Score, Scoring
+from battlepy.authoring.score import Scoring
+from battlepy.authoring.score_block import AGENT
+from battlepy.authoring.score_figures import Difference, Score
 from battlepy.report.results_json import Json, cause_json
 from battlepy.stats.intervals import Mean
 
@@ -11,6 +13,7 @@ def score_json(scoring: Scoring) -> Json:
         "games": scoring.games,
         "agents": list(map(_agent_json, scoring.scores)),
         "differences": list(map(_difference_json, scoring.differences)),
+        "disqualified": [{"agent": a, "reason": why} for a, why in scoring.disqualified.items()],
     }
 
 
@@ -20,8 +23,8 @@ def _mean_json(mean: Mean) -> Json:
 
 def _agent_json(score: Score) -> Json:
     return {
-        "agent": score.side.agent,
-        "name": score.side.name,
+        "agent": score.agent,
+        "name": score.name,
         "sunk": score.sunk,
         "unfinished": score.unfinished,
         **_mean_json(score.mean),
@@ -37,8 +40,8 @@ def _agent_json(score: Score) -> Json:
 
 def _difference_json(difference: Difference) -> Json:
     return {
-        "first": difference.first.side.agent,
-        "second": difference.second.side.agent,
-        "games": difference.shots.total(),
+        "first": difference.first.agent,
+        "second": difference.second.agent,
+        "games": difference.games,
         **_mean_json(difference.mean),
     }

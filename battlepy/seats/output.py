@@ -42,6 +42,13 @@ class CapturedOutput:
     def text(self, side: int) -> str:
         return "".join([f"{line}\n" for writer, line in self._lines if writer == side])
 
+    def pass_on(self, to: CapturedOutput, start: int) -> int:
+        """Writes its lines from number `start` on, and returns where to start next time."""
+        fresh = self._lines[start:]
+        for side, line in fresh:
+            to.write(side, f"{line}\n")
+        return start + len(fresh)
+
     def take(self, label: Callable[[int], str]) -> list[str]:
         """The whole lines that are new since the last call, each after the label of its side."""
         if self._taken == len(self._lines):

@@ -7,7 +7,8 @@ from textwrap import wrap
 import click
 
 from battlepy.authoring.check.findings import Finding
-from battlepy.authoring.check.run import Check, Trial
+from battlepy.authoring.check.run import Check
+from battlepy.authoring.check.trial import Trial
 from battlepy.common.text import counted, plain, plain_lines
 from battlepy.game.grid import WATER, Grid
 from battlepy.terminal.wording import table_lines

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count, pairwise
-from math import ceil, floor, inf
+from math import ceil, floor
 
 import click
 
-from battlepy.authoring.score import Difference, Score, Scoring
-from battlepy.common.text import counted, plain
+from battlepy.authoring.score import Scoring
+from battlepy.authoring.score_figures import GAMES_FOR_AN_INTERVAL, Difference, Score
+from battlepy.common.text import counted, plain, plain_lines
 from battlepy.match.labels import labels
 from battlepy.stats.intervals import quantile
 from battlepy.terminal.wording import (
@@ -20,38 +21,35 @@ from battlepy.terminal.wording import (
 )
 
 _HEADING = ("", "Sunk", "Mean shots", "95% interval", "Median", "Time a game")
-_MOST_ROWS = 18
+_MOST_ROWS, _MOST_HISTOGRAMS = 18, 9
 _TITLE_WIDTH, _BAR_WIDTH, _LINE_WIDTH = 11, 21, 80
 _RARE = 0.005
 """The share of games at the far end that may be put in one row, so that they squash no others."""
 
 
-def score_labels(scoring: Scoring) -> list[str]:
-    """In the order of `scoring.scores`. Like names, these are untrusted text."""
-    return list(labels({score.side.agent: score.side.name for score in scoring.scores}).values())
-
-
 def score_lines(scoring: Scoring) -> Iterator[str]:
-    named = list(zip(score_labels(scoring), scoring.scores, strict=True))
-    named.sort(key=lambda pair: pair[1].mean.value or inf)
-    yield from _histogram_lines([(label, score) for label, score in named if score.sunk])
+    label_of = labels({score.agent: score.name for score in scoring.scores})
+    named = [(label_of[score.agent], score) for score in scoring.ranking]
+    yield from _histogram_lines([pair for pair in named[:_MOST_HISTOGRAMS] if pair[1].sunk])
     yield from table_lines([_HEADING, *(_row(label, score) for label, score in named)])
     yield ""
     for label, score in named:
         yield from _shortfall_lines(label, score)
     for (first, better), (second, worse) in pairwise(named):
-        for difference in scoring.differences:
-            if difference.first is better and difference.second is worse:
-                yield from _difference_lines(first, second, difference)
-            elif difference.first is worse and difference.second is better:
-                yield from _difference_lines(second, first, difference)
-    yield from mixed_contest_lines((score.side.agent for _, score in named), scoring.options.rules)
+        yield from _difference_lines(first, second, Difference(better, worse))
+    if any(score.sunk for _, score in named) and scoring.games < GAMES_FOR_AN_INTERVAL:
+        yield f"For intervals, give --games {GAMES_FOR_AN_INTERVAL} or more."
+    yield from mixed_contest_lines((score.agent for _, score in named), scoring.options.rules)
     yield f"{counted(scoring.games, 'fleet')}. Fire at the same again with --seed {scoring.seed}"
     for label, score in named:
         for cause in score.side.causes.values():
             yield ""
             yield from cause_lines(label, cause, f"in game {cause.first_game}")
         yield from hint_lines(label, score.side.hints)
+    for agent, error in scoring.load_errors.items():
+        yield from ("", click.style(f"{plain(agent)} is disqualified:", fg="red"))
+        yield f"  {plain(str(error))}"
+        yield from (f"    {line}" for line in plain_lines(error.traceback))
 
 
 def _row(label: str, score: Score) -> tuple[str, ...]:
@@ -78,17 +76,23 @@ def _shortfall_lines(label: str, score: Score) -> Iterator[str]:
         yield click.style(plain(f"{label} {' and '.join(failures)}.{caveat}"), fg="red", bold=True)
 
 
-def _difference_lines(first: str, second: str, difference: Difference) -> Iterator[str]:
+def _difference_lines(better: str, worse: str, difference: Difference) -> Iterator[str]:
     value, low, high = difference.mean
-    if value is None or low is None or high is None:
+    if value is None:
         return
-    if value > 0:
-        first, second, low, high = second, first, -high, -low
-    text = f"{first} needs {abs(value):.2f} fewer shots than {second}"
-    text += f" ({0 - high:.2f} to {0 - low:.2f})"
-    if (both := difference.shots.total()) < difference.first.tally.games:
-        text += f" on the {counted(both, 'fleet')} that both sank"
-    yield click.style(plain(text + ("." if high < 0 else ", which luck could give.")), bold=True)
+    # On the fleets that both sank, the one with the worse mean may be ahead.
+    sign = 1 if value > 0 else -1
+    first, second = (worse, better) if value > 0 else (better, worse)
+    text, ending = f"{first} needs {abs(value):.2f} fewer shots than {second}", "."
+    if low is not None and high is not None:
+        least, most = sorted((sign * low + 0.0, sign * high + 0.0))
+        text += f" ({least:.2f} to {most:.2f})"
+        ending = "." if least > 0 else ", which luck could give."
+    else:
+        text += " in these games"
+    if (both := difference.games) < len(difference.first.by_fleet):
+        text += f", on the {counted(both, 'fleet')} that both sank"
+    yield click.style(plain(text + ending), bold=True)
 
 
 def _histogram_lines(named: Sequence[tuple[str, Score]]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 import json
 import os
+import random
 import signal
 import statistics
 from collections import Counter
@@ -9,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from battlepy.authoring.score import score_agents
+from battlepy import Player, score_agents
 from battlepy.game.rules import Rules
 from battlepy.report.score_json import score_json
 from battlepy.stats.intervals import mean_of, quantile, t95
@@ -41,15 +42,15 @@ def scores(*specs, **options):
 
 def test_mean_of_firing_blind_is_the_exact_one(folder):
     (agent,) = folder.json("score", RANDO, "--seed", 1)["agents"]
-    assert agent["mean_low"] < 17 * 101 / 18 < agent["mean_high"] < agent["mean_low"] + 0.7
+    assert agent["mean_low"] < 17 * 101 / 18 < agent["mean_high"] < agent["mean_low"] + 1
     assert agent["sunk"] == sum(agent["histogram"].values()) == 1000
     assert (agent["median_shots"], agent["forfeits"]) == (97, {})
 
 
 def test_agents_fire_at_the_same_fleets_so_a_difference_is_exact(folder):
-    result = scores(folder.agent("slow.py", WASTES_FIVE), folder.agent("plain.py"), games=30)
+    result = scores(folder.agent("slow.py", WASTES_FIVE), folder.agent("plain.py"), games=500)
     (difference,) = result["differences"]
-    assert (difference["first"], difference["games"]) == ("slow.py", 30)
+    assert (difference["first"], difference["games"]) == ("slow.py", 500)
     assert difference["mean_low"] == difference["mean_shots"] == difference["mean_high"] == 5
     assert len(result["agents"][0]["histogram"]) > 1
 
@@ -124,20 +125,78 @@ def test_what_an_agent_prints_or_is_named_cannot_spoil_the_output(folder):
     assert done.stderr.count("hello") == 2 and "\x1b" not in done.stderr
 
 
-def test_agent_that_does_not_load_stops_it_before_any_game(folder):
-    done = folder.run("score", HUNTER, folder.agent("broken.py", top="1 / 0"), code=1)
-    assert "ZeroDivisionError in broken.py, line 1" in done.stderr
-    assert not done.stdout
+def test_agent_that_does_not_load_is_an_error_but_stops_no_other(folder):
+    broken = folder.agent("broken.py", top="1 / 0")
+    alone = folder.run("score", broken, code=1)
+    assert "ZeroDivisionError in broken.py, line 1" in alone.stderr and not alone.stdout
+    shown = folder.run("score", broken, HUNTER, "--games", 60, code=1).stdout
+    assert "broken.py is disqualified" in shown and "ZeroDivisionError" in shown
+    assert "60 fleets" in shown
 
 
-def test_ctrl_c_shows_the_result_so_far(folder):
+def test_folder_of_entries_is_scored_without_those_that_cannot_load(folder):
+    folder.agent("class/ann.py", WASTES_FIVE)
+    folder.agent("class/bob/bot.py")
+    folder.agent("class/cy.py", top="1 / 0")
+    folder.write("class/di.py", "class Agent(")
+    result = folder.json("score", "class", "--games", 3)
+    assert [(agent["agent"], agent["sunk"]) for agent in result["agents"]] == [
+        ("class/ann.py", 3),
+        ("class/bob", 3),
+    ]
+    assert sorted(each["agent"] for each in result["disqualified"]) == [
+        "class/cy.py",
+        "class/di.py",
+    ]
+    assert folder.json("score", "class/bob", "--games", 1)["agents"][0]["agent"] == "class/bob"
+
+
+def test_large_field_compares_only_neighbours(folder):
+    bot = folder.agent("bot.py")
+    result = scores(*(f"{bot} {number}" for number in range(31)), games=1)
+    assert (len(result["agents"]), len(result["differences"])) == (31, 30)
+
+
+def test_each_block_of_fleets_has_a_fresh_instance(folder):
+    methods = "games = 0\ndef newGame(self):\n    super().newGame()\n    self.games += 1\n"
+    bot = folder.agent("bot.py", methods + "    assert self.games != 7")
+    (fault,) = scores(bot, games=120)["agents"][0]["faults"]
+    assert (fault["count"], fault["first_game"]) == (3, 7)
+
+
+def test_interval_is_true_for_an_agent_that_keeps_a_habit():
+    class Moody(Player):
+        """Each instance wastes its own number of shots in every game: 2 on average."""
+
+        def initPlayer(self):
+            self.waste = [(-1, -1)] * random.randrange(5)
+
+        def newGame(self):
+            self.cells = [(0, 0), *self.waste]
+
+        def placeShips(self):
+            self.placeShipsRandomly()
+
+        def fireShot(self):
+            return self.cells.pop()
+
+    rules = Rules(1, 1, [("Dot", 1)])
+    means = [score_agents(Moody, games=500, seed=n, rules=rules).scores[0].mean for n in range(40)]
+    assert sum(mean.low <= 3 <= mean.high for mean in means) >= 36
+    few = score_agents(Moody, games=450, rules=rules)
+    assert few.scores[0].mean.low is None
+    assert "For intervals, give --games 500 or more." in score_lines(few)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_ctrl_c_shows_the_result_so_far(folder, jobs):
     bot = folder.agent("bot.py", "def gameWon(self): print('won')")
-    process = folder.start("score", bot, HUNTER, "--games", 10**9, "--json")
-    assert "won" in process.stderr.readline()
+    process = folder.start("score", bot, HUNTER, "--games", 10**9, "--jobs", jobs, "--json")
+    assert all("won" in process.stderr.readline() for _ in range(51))
     process.send_signal(signal.SIGINT)
     result = json.loads(process.communicate()[0])
     assert process.returncode == 130
-    assert result["agents"][0]["sunk"] >= result["games"] > 0
+    assert result["agents"][0]["sunk"] == result["games"] > 0
 
 
 @pytest.mark.parametrize(("freedom", "t"), [(1, 12.706), (5, 2.571), (10, 2.228), (120, 1.980)])

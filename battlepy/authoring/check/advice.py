@@ -38,7 +38,6 @@ class Habits:
     """What is noticed of an agent over all its games."""
 
     rules: Rules
-    clock: float
     _shots: int = 0
     _repeats: _Waste = field(default_factory=_Waste)
     _strays: _Waste = field(default_factory=_Waste)
@@ -63,7 +62,22 @@ class Habits:
             self._first_fleet = self._first_fleet or fleet
             self._fleet_varies |= fleet != self._first_fleet
 
-    def advice(self) -> Iterator[Advice]:
+    def extend(self, later: Habits) -> None:
+        """Adds what was noticed in another match."""
+        self._shots += later._shots
+        for waste, more in (self._repeats, later._repeats), (self._strays, later._strays):
+            waste.count += more.count
+            waste.example = waste.example or more.example
+        self._unfinished += later._unfinished
+        self._most_seconds = max(self._most_seconds, later._most_seconds)
+        self._placements += later._placements
+        self._first_fleet = self._first_fleet or later._first_fleet
+        self._fleet_varies |= later._fleet_varies or later._first_fleet not in (
+            None,
+            self._first_fleet,
+        )
+
+    def advice(self, clock: float) -> Iterator[Advice]:
         if self._repeats.count:
             yield Advice(
                 "repeated_shots",
@@ -82,10 +96,10 @@ class Habits:
                 f"It can leave a fleet afloat after {self.rules.shot_limit:,} shots. "
                 "Are there cells that it never fires at?",
             )
-        if self._most_seconds > self.clock / 2:
+        if self._most_seconds > clock / 2:
             yield Advice(
                 "clock",
-                f"It used {self._most_seconds / self.clock:.0%} of its {self.clock:g} s clock in "
+                f"It used {self._most_seconds / clock:.0%} of its {clock:g} s clock in "
                 "one game, and would forfeit on a slower machine. Watch self.timeLeft.",
             )
         if self._keeps_one_fleet():

@@ -1,61 +1,23 @@
 """A check: a short match against each opponent, with a fresh agent as in a tournament."""
 
+from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass
-from random import Random
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
 
 from battlepy.authoring.check.advice import Advice, Habits
-from battlepy.authoring.check.findings import Finding, circumstances
+from battlepy.authoring.check.findings import Finding
 from battlepy.authoring.check.opponents import Opponent
-from battlepy.authoring.score import tally_against_script
+from battlepy.authoring.check.trial import FindingKey, Trial, play_trial
 from battlepy.entries.source import RemoteSource, Source
-from battlepy.game.record import GameRecord, Reason
-from battlepy.game.referee import Referee
-from battlepy.match.match import play_games
-from battlepy.match.opening import open_agent, pin_to_core
-from battlepy.match.seeds import derive_seed
-from battlepy.match.tally import SideTally, Tally
 from battlepy.seats.options import AgentOptions
 from battlepy.seats.output import CapturedOutput
-from battlepy.seats.scripted import FleetRevealingSeat, ScriptedSeat
+from battlepy.tournament.streaming import Stream, StreamingJob, can_share
+from battlepy.tournament.workers import Job
 
-GAMES = 100
-FEWEST_GAMES, SECONDS_A_MATCH, DRAWS_A_MATCH = 3, 1.0, 3
-"""Unless the games are given, a match ends early once it has had this much time or these draws."""
 STALLED_MATCHES = 3
 """A stall ends its match, and this many end the check: each may take a whole clock."""
-_STALLS = (Reason.CLOCK, Reason.CRASH, Reason.PROTOCOL)
-
-
-@dataclass
-class Trial:
-    """The match against one opponent."""
-
-    opponent: type[Opponent]
-    tally: Tally
-
-    @property
-    def side(self) -> int:
-        """The agent's."""
-        return int(self.opponent.fires_first)
-
-    @property
-    def agent(self) -> SideTally:
-        return self.tally.sides[self.side]
-
-    @property
-    def faults(self) -> int:
-        return sum(cause.count for cause in self.agent.causes.values())
-
-    @property
-    def stalled(self) -> bool:
-        return any(cause.fault.reason in _STALLS for cause in self.agent.causes.values())
-
-    @property
-    def is_long(self) -> bool:
-        slow = self.agent.seconds > SECONDS_A_MATCH and self.tally.games >= FEWEST_GAMES
-        return slow or self.tally.draws >= DRAWS_A_MATCH
 
 
 class Check:
@@ -70,17 +32,18 @@ class Check:
         games: int | None = None,
     ) -> None:
         self.source, self.options, self.seed = source, options, seed
-        self.name = source.spec
         self.output = CapturedOutput(options.output_limit)
-        self.trials = [Trial(kind, tally_against_script(source.spec)) for kind in opponents]
+        self.trials = [Trial.unplayed(source, options, kind, games) for kind in opponents]
         self.share_done = 0.0
         self.finished = False
         """Whether every opponent has been played."""
-        self._games = games
-        self._hints: list[str] = []
-        self._findings: dict[tuple[Reason, str, bool], Finding] = {}
-        clock = options.remote_clock if isinstance(source, RemoteSource) else options.rules.clock
-        self._habits = Habits(options.rules, float("inf") if options.debug else clock)
+        self.stopped = False
+        """Whether the rest of the opponents are left out."""
+        self._lines_passed_on = 0
+
+    @property
+    def name(self) -> str:
+        return self.trials[0].agent.name
 
     @property
     def games(self) -> int:
@@ -89,60 +52,53 @@ class Check:
     @property
     def findings(self) -> list[Finding]:
         """A fault that forfeits games is not listed again for the times that it came too late."""
+        found: dict[FindingKey, Finding] = {}
+        for trial in self.trials:
+            for key, finding in trial.findings.items():
+                first = found.setdefault(key, replace(finding, counts=Counter()))
+                first.counts.update(finding.counts)
         return [
             finding
-            for (reason, place, late), finding in self._findings.items()
-            if not (late and (reason, place, False) in self._findings)
+            for (reason, place, late), finding in found.items()
+            if not (late and (reason, place, False) in found)
         ]
 
     @property
     def advice(self) -> list[Advice]:
-        return [*(Advice("misspelt_hook", hint) for hint in self._hints), *self._habits.advice()]
+        options, habits = self.options, Habits(self.options.rules)
+        for trial in self.trials:
+            habits.extend(trial.habits)
+        clock = (
+            options.remote_clock if isinstance(self.source, RemoteSource) else options.rules.clock
+        )
+        hints = (Advice("misspelt_hook", hint) for hint in self.trials[0].agent.hints)
+        return [*hints, *habits.advice(float("inf") if options.debug else clock)]
 
-    def play(self) -> Generator[None]:
-        """Yields after each game."""
-        for number, trial in enumerate(self.trials):
-            if sum(earlier.stalled for earlier in self.trials) >= STALLED_MATCHES:
-                return
-            with ExitStack() as stack:
-                for _ in self._match(trial, stack):
-                    share_of_match = trial.tally.games / (self._games or GAMES)
-                    self.share_done = (number + share_of_match) / len(self.trials)
-                    yield
-                    if self.options.debug and trial.faults:
-                        return
-                    if trial.stalled or (trial.is_long and not self._games):
-                        break
-        self.finished = True
+    def play(self, jobs: int = 1) -> Generator[None]:
+        """Yields as it goes. It raises `LoadError` if the agent cannot be loaded."""
+        stream = Stream(self.jobs(), len(self.trials), jobs if can_share([self.source]) else 1)
+        with closing(stream.steps()) as steps:
+            for step in steps:
+                if step:
+                    self.add(*step)
+                self.share_done = stream.share_done
+                yield
+                if self.stopped:
+                    return
 
-    def _match(self, trial: Trial, stack: ExitStack) -> Iterator[None]:
-        rules, kind = self.options.rules, trial.opponent
-        agent = self._seat(kind, stack)
-        opponent = kind(rules, Random(derive_seed(self.seed, "check opponent", kind.name)), agent)
-        script = ScriptedSeat(kind.name, opponent.script)
-        referee = Referee(rules, (script, agent) if trial.side else (agent, script))
-        for record in play_games(referee, self._games or GAMES, trial.tally):
-            opponent.learn(record.shots_by(trial.side))
-            self._habits.add(record, trial.side)
-            self._note_faults(trial, record)
-            yield
+    def jobs(self) -> Iterator[StreamingJob[Trial]]:
+        for trial in self.trials:
+            work = partial(play_trial, self.options, self.seed, trial.opponent, trial.games)
+            yield Job(work, (self.source,))
 
-    def _seat(self, kind: type[Opponent], stack: ExitStack) -> FleetRevealingSeat:
-        stack.enter_context(pin_to_core([self.source], self.options))
-        seed = derive_seed(self.seed, "check agent", kind.name)
-        seat = stack.enter_context(open_agent(self.source, self.options, seed, self.output))
-        self.name, self._hints = seat.name, seat.hints
-        return FleetRevealingSeat(seat)
-
-    def _note_faults(self, trial: Trial, record: GameRecord) -> None:
-        for key, cause in trial.agent.causes.items():
-            if key not in self._findings:
-                self._findings[key] = Finding(
-                    cause.fault,
-                    cause.late,
-                    trial.opponent,
-                    cause.first_game,
-                    record.fleets[1 - trial.side],
-                    *circumstances(cause.fault, record, trial.side),
-                )
-            self._findings[key].counts[trial.opponent.name] = cause.count
+    def add(self, job: int, trial: Trial, is_last: bool) -> None:
+        """Takes the steps of `jobs`, in their order, until it has `stopped`."""
+        self._lines_passed_on = trial.output.pass_on(self.output, self._lines_passed_on)
+        if trial.load_error:
+            raise trial.load_error
+        self.trials[job] = trial
+        if is_last:
+            self._lines_passed_on = 0
+            debugging = bool(self.options.debug and trial.faults)
+            self.stopped = debugging or sum(t.stalled for t in self.trials) >= STALLED_MATCHES
+            self.finished = job == len(self.trials) - 1 and not debugging

@@ -1,0 +1,85 @@
+"""The job that scoring consists of: a fresh instance of one agent fires at one block of fleets."""
+
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import lru_cache
+from random import Random
+
+from battlepy.common.errors import LoadError
+from battlepy.entries.source import Source
+from battlepy.game.grid import Grid
+from battlepy.game.record import Ending, GameRecord
+from battlepy.game.referee import Referee
+from battlepy.game.rules import Rules
+from battlepy.match.match import play_games
+from battlepy.match.opening import AgentSeat, open_agent, pin_to_core
+from battlepy.match.seeds import derive_seed
+from battlepy.match.tally import SideTally, Tally
+from battlepy.seats.options import AgentOptions
+from battlepy.seats.output import CapturedOutput
+from battlepy.seats.scripted import FleetRevealingSeat, ScriptedSeat, sparing_shots
+
+AGENT = 0
+"""The side on which an agent meets a script."""
+
+
+def tally_against_script(spec: str) -> Tally:
+    return Tally((SideTally(spec, spec), SideTally("script", "script")))
+
+
+@dataclass
+class Block:
+    fleets: range
+    """Their numbers."""
+    tally: Tally
+    output: CapturedOutput
+    shots: list[int] = field(default_factory=list)
+    """What each fleet took to sink, or 0 if it stayed afloat."""
+    load_error: LoadError | None = None
+
+    @property
+    def share_done(self) -> float:
+        return len(self.shots) / len(self.fleets)
+
+
+def play_block(
+    options: AgentOptions, seed: int, fleets: range, sources: tuple[Source, ...]
+) -> Generator[Block]:
+    """Yields the block after each game, and once more when the agent has closed."""
+    (source,) = sources
+    block = Block(fleets, tally_against_script(source.spec), CapturedOutput(options.output_limit))
+    agent_seed = derive_seed(seed, "score agent", source.spec, fleets.start)
+    with ExitStack() as stack:
+        stack.enter_context(pin_to_core(sources, options))
+        try:
+            seat = stack.enter_context(open_agent(source, options, agent_seed, block.output))
+        except LoadError as error:
+            block.load_error = error
+        else:
+            side = block.tally.sides[AGENT]
+            side.name, side.hints = seat.name, seat.hints
+            for record in _games(seat, _draw_fleets(options.rules, seed, fleets), block.tally):
+                sunk = record.ending is Ending.SUNK
+                block.shots.append(len(record.shots_by(AGENT)) if sunk else 0)
+                yield block
+    yield block
+
+
+def skip_block(
+    options: AgentOptions, seed: int, fleets: range, sources: tuple[Source, ...]
+) -> Generator[Block]:
+    """Keeps the place of an agent that plays no more."""
+    yield Block(fleets, tally_against_script(sources[0].spec), CapturedOutput(0))
+
+
+def _games(seat: AgentSeat, grids: tuple[Grid, ...], tally: Tally) -> Iterator[GameRecord]:
+    shooter = FleetRevealingSeat(seat)
+    target = ScriptedSeat("target", lambda: (grids[tally.games], sparing_shots(shooter)))
+    return play_games(Referee(grids[0].rules, (shooter, target)), len(grids), tally)
+
+
+@lru_cache(maxsize=1)
+def _draw_fleets(rules: Rules, seed: int, numbers: range) -> tuple[Grid, ...]:
+    """Cached, because every agent has a block before any has the next."""
+    return tuple(Grid.random(Random(derive_seed(seed, "score fleet", n)), rules) for n in numbers)
