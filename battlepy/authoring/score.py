@@ -52,7 +52,7 @@ class Scoring:
         self._scores = [
             Score(
                 options.rules,
-                SideTally(source.spec, source.spec),
+                SideTally.of(source),
                 CapturedOutput(options.output_limit),
             )
             for source in sources
@@ -178,6 +178,7 @@ def scoring_of(
     agents = list(dict.fromkeys(agents))
     specs = [agent for agent in agents if isinstance(agent, str)]
     entries = gather(specs * 2 if len(specs) == 1 else specs)
+    entries.freeze(trust=options.trust)
     classes = {agent: source_of(agent) for agent in agents if not isinstance(agent, str)}
     names = numbered({agent: source.spec for agent, source in classes.items()})
     sources: list[Source] = list(entries.sources.values())

@@ -24,8 +24,8 @@ AGENT = 0
 """The side on which an agent meets a script."""
 
 
-def tally_against_script(spec: str) -> Tally:
-    return Tally((SideTally(spec, spec), SideTally("script", "script")))
+def tally_against_script(source: Source) -> Tally:
+    return Tally((SideTally.of(source), SideTally("script", "script")))
 
 
 @dataclass
@@ -48,8 +48,8 @@ def play_block(
 ) -> Generator[Block]:
     """Yields the block after each game, and once more when the agent has closed."""
     (source,) = sources
-    block = Block(fleets, tally_against_script(source.spec), CapturedOutput(options.output_limit))
-    agent_seed = derive_seed(seed, "score agent", source.spec, fleets.start)
+    block = Block(fleets, tally_against_script(source), CapturedOutput(options.output_limit))
+    agent_seed = derive_seed(seed, "score agent", source.id, fleets.start)
     with ExitStack() as stack:
         stack.enter_context(pin_to_core(sources, options))
         try:
@@ -70,7 +70,7 @@ def skip_block(
     options: AgentOptions, seed: int, fleets: range, sources: tuple[Source, ...]
 ) -> Generator[Block]:
     """Keeps the place of an agent that plays no more."""
-    yield Block(fleets, tally_against_script(sources[0].spec), CapturedOutput(0))
+    yield Block(fleets, tally_against_script(sources[0]), CapturedOutput(0))
 
 
 def _games(seat: AgentSeat, grids: tuple[Grid, ...], tally: Tally) -> Iterator[GameRecord]:

@@ -38,7 +38,8 @@ class Score:
 
     @property
     def agent(self) -> str:
-        return self.side.agent
+        """As it was given."""
+        return self.side.spec
 
     @property
     def name(self) -> str:

@@ -21,7 +21,7 @@ from battlepy.cli.command import (
 from battlepy.cli.flags import unusual_flags
 from battlepy.common.errors import UsageError
 from battlepy.common.text import counted
-from battlepy.entries.locate import locate
+from battlepy.entries.freeze import admit
 from battlepy.match.seeds import seed_or_new
 from battlepy.report.check_json import check_json
 from battlepy.seats.options import AgentOptions
@@ -64,7 +64,7 @@ def check(
     if agent_options.debug and (jobs or 1) > 1:
         raise UsageError("--debug follows one match at a time. Leave --jobs out.")
     at_once = 1 if agent_options.debug else jobs or default_jobs()
-    source = locate(agent)
+    (source,) = admit([agent])
     warn_if_unconfined([source], agent_options)
     kinds = [kind for name, kind in OPPONENTS.items() if name in opponents or not opponents]
     run = Check(source, agent_options, seed_or_new(seed), kinds, games)

@@ -12,6 +12,8 @@ def check_json(check: Check, command_for: Callable[[Finding], str]) -> Json:
     return {
         "seed": check.seed,
         "agent": check.source.spec,
+        "id": check.source.id,
+        "file": check.source.file or None,
         "name": check.name,
         "passed": check.finished and not check.findings,
         "games": check.games,

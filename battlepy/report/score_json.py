@@ -24,6 +24,8 @@ def _mean_json(mean: Mean) -> Json:
 def _agent_json(score: Score) -> Json:
     return {
         "agent": score.agent,
+        "id": score.side.agent,
+        "file": score.side.file,
         "name": score.name,
         "sunk": score.sunk,
         "unfinished": score.unfinished,

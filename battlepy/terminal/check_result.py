@@ -11,7 +11,7 @@ from battlepy.authoring.check.run import Check
 from battlepy.authoring.check.trial import Trial
 from battlepy.common.text import counted, plain, plain_lines
 from battlepy.game.grid import WATER, Grid
-from battlepy.terminal.wording import table_lines
+from battlepy.terminal.wording import file_lines, table_lines
 
 _LINE_WIDTH = 80
 
@@ -26,6 +26,7 @@ def check_lines(check: Check, command_for: Callable[[Finding], str]) -> Iterator
         for line in wrap(plain(f"Advice: {advice.message}"), _LINE_WIDTH, subsequent_indent="  "):
             yield click.style(line, fg="yellow")
     yield ""
+    yield from file_lines([check.trials[0].agent])
     yield click.style(plain(_conclusion(check)), bold=True)
     yield f"{counted(check.games, 'game')}. Play them again with --seed {check.seed}"
 

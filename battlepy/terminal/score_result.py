@@ -14,6 +14,7 @@ from battlepy.match.labels import labels
 from battlepy.stats.intervals import quantile
 from battlepy.terminal.wording import (
     cause_lines,
+    file_lines,
     hint_lines,
     milliseconds,
     mixed_contest_lines,
@@ -39,6 +40,7 @@ def score_lines(scoring: Scoring) -> Iterator[str]:
         yield from _difference_lines(first, second, Difference(better, worse))
     if any(score.sunk for _, score in named) and scoring.games < GAMES_FOR_AN_INTERVAL:
         yield f"For intervals, give --games {GAMES_FOR_AN_INTERVAL} or more."
+    yield from file_lines(score.side for _, score in named)
     yield from mixed_contest_lines((score.agent for _, score in named), scoring.options.rules)
     yield f"{counted(scoring.games, 'fleet')}. Fire at the same again with --seed {scoring.seed}"
     for label, score in named:

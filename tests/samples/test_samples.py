@@ -29,7 +29,7 @@ def mean_shots(games, **rules):
 
 
 def test_each_rung_needs_fewer_shots_than_the_one_below():
-    means = mean_shots(400)
+    means = mean_shots(500)
     assert all(lower.low > higher.high for lower, higher in pairwise(means.values()))
     assert means["depth_first"].low < 60
     assert means["hunt_target"].low < 52

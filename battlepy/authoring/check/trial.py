@@ -46,7 +46,8 @@ class Trial:
     def unplayed(
         cls, source: Source, options: AgentOptions, opponent: type[Opponent], games: int | None
     ) -> Trial:
-        tally, output = tally_against_script(source.spec), CapturedOutput(options.output_limit)
+        tally, output = tally_against_script(source), CapturedOutput(options.output_limit)
+        tally.sides = tally.sides[::-1] if opponent.fires_first else tally.sides
         return cls(opponent, games, tally, Habits(options.rules), output)
 
     @property
