@@ -38,6 +38,8 @@ def list_files(source: PythonSource) -> tuple[str, ...]:
             continue
         seen.add(item)
         files.add(file)
+        if not file.lower().endswith(".py"):
+            continue
         found = scan(file)
         for name, level in found.imports:
             with suppress(ImportError):

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from importlib.machinery import PathFinder
+from importlib.machinery import EXTENSION_SUFFIXES, PathFinder
 from typing import NamedTuple
 
 from battlepy.common.paths import PACKAGE_FOLDER, is_within, package_folders
@@ -81,8 +81,9 @@ class Finder:
             package_file = os.path.join(base, "__init__.py")
             if os.path.isfile(package_file) and self.owns(package_file):
                 return Found(package_file, (base,))
-            if os.path.isfile(base + ".py") and self.owns(base + ".py"):
-                return Found(base + ".py")
+            for file in (base + ending for ending in (*EXTENSION_SUFFIXES, ".py")):
+                if os.path.isfile(file) and self.owns(file):
+                    return Found(file)
             if os.path.isdir(base) and (self.owns(base) or is_within(self.root_folder or "", base)):
                 plain_folders.append(base)
         return Found(None, tuple(plain_folders)) if plain_folders else None

@@ -80,6 +80,18 @@ class Snapshot:
         return arrived
 
 
+def new_paths(source: PythonSource, folder: str, places: Places | None = None) -> dict[str, str]:
+    """For each path that the source holds: where it goes in a copy in this folder."""
+    tops = {_OWN: folder, _SAMPLES: SAMPLES_FOLDER}
+    places = places or _places(source)
+    return {path: os.path.join(tops[top], *rest) for path, (top, *rest) in places.items()}
+
+
+def moved(source: PythonSource, paths: dict[str, str]) -> PythonSource:
+    finder, files = source.finder.moved(paths), tuple(paths[file] for file in source.files)
+    return replace(source, path=paths[source.path], finder=finder, files=files)
+
+
 def _places(source: PythonSource) -> Places:
     paths = [source.home, *source.finder.roots, *source.files]
     ours = {p for p in paths if is_bundled(p) or (source.bundled and is_within(p, SAMPLES_FOLDER))}
@@ -93,19 +105,17 @@ def _copied(
     source: PythonSource, places: Places, copy_file: Callable[[str, str], object]
 ) -> PythonSource:
     folder = FrozenFolder()
-    tops = {_OWN: folder.path, _SAMPLES: SAMPLES_FOLDER}
-    moved = {path: os.path.join(tops[top], *rest) for path, (top, *rest) in places.items()}
+    paths = new_paths(source, folder.path, places)
     for file in source.files:
         if places[file][0] == _OWN:
-            os.makedirs(os.path.dirname(moved[file]), exist_ok=True)
+            os.makedirs(os.path.dirname(paths[file]), exist_ok=True)
             try:
-                copy_file(file, moved[file])
+                copy_file(file, paths[file])
             except OSError as error:
                 if os.access(file, os.R_OK):
                     raise
                 raise LoadError(f"{shown(file)} cannot be read: {error.strerror}.") from None
-    finder, files = source.finder.moved(moved), tuple(moved[file] for file in source.files)
-    return replace(source, path=moved[source.path], finder=finder, files=files, copy=folder)
+    return replace(moved(source, paths), copy=folder)
 
 
 def _sealed(source: PythonSource) -> PythonSource:

@@ -1,4 +1,4 @@
-"""One agent's own copy of its modules, its own `random`, and the ban on some imports."""
+"""Importing an agent in a process that it shares: it gets its own modules and `random`."""
 
 import builtins
 import importlib
@@ -7,21 +7,19 @@ import random
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from importlib.machinery import ExtensionFileLoader, ModuleSpec
 from importlib.util import module_from_spec, spec_from_file_location, spec_from_loader
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
-from battlepy.entries.finder import ALWAYS_OURS, Finder, Found, absolute_name
+from battlepy.entries.finder import ALWAYS_OURS, Found
+from battlepy.entries.source import PythonSource
+from battlepy.loading.importer import Importer, is_from_c
+from battlepy.loading.randomness import Randomness
 from battlepy.loading.registry import is_agents_module, register, unregister
 
-FORBIDDEN = frozenset(
-    {"threading", "_thread", "multiprocessing", "concurrent", "subprocess"}
-    | {"pdb", "traceback", "inspect"}
-)
-
-
-class ForbiddenImport(BaseException):
-    """No `ImportError`, because `except ImportError` does not excuse it."""
+if TYPE_CHECKING:
+    from importlib.abc import Loader
 
 
 @lru_cache(maxsize=256)
@@ -39,49 +37,39 @@ def _private_random(generator: random.Random) -> ModuleType:
     return module
 
 
-class Namespace:
+class Namespace(Importer):
     """The agent's code runs with our `__import__`; libraries keep Python's own."""
 
-    def __init__(
-        self,
-        finder: Finder,
-        generator: random.Random,
-        seed: int,
-        is_running: Callable[[], bool],
-        *,
-        ban: bool,
-    ) -> None:
-        self.forbidden_import: ForbiddenImport | None = None
-        """The last forbidden import, kept here in case the agent swallows the exception."""
-        self._finder = finder
-        self._ban = ban
-        self._numpy_seed: int | None = seed % 2**32
+    def __init__(self, source: PythonSource, randomness: Randomness, *, ban: bool) -> None:
+        super().__init__(source, randomness, ban=ban)
         self._modules: dict[str, ModuleType] = {}
-        self._is_running = is_running
+        self._is_running = randomness.is_running
         self._foreign = set(ALWAYS_OURS)
         self._engine_path = list(sys.path)
         self._added_roots: list[str] = []
         self._builtins = vars(builtins) | {"__import__": self._import_statement}
         if ban:
-            self._builtins["breakpoint"] = lambda *_, **__: self._import("pdb")
+            self._builtins["breakpoint"] = lambda *_, **__: self._check_ban("pdb")
         own_importlib = ModuleType("importlib")
         vars(own_importlib).update(
             import_module=self._import_module, __getattr__=lambda name: getattr(importlib, name)
         )
-        self._stand_ins = {"random": _private_random(generator), "importlib": own_importlib}
+        own_random = _private_random(randomness.generator)
+        self._stand_ins = {"random": own_random, "importlib": own_importlib}
+        self._for_libraries = _ForLibraries(self._lends, self._own_module)
 
-    def load(self, name: str, path: str) -> ModuleType:
-        """Runs the agent's main file as the module `name`."""
+    def load(self) -> ModuleType:
+        sys.meta_path.append(self._for_libraries)
         try:
-            found = self._finder.find(name)
-            if found and found.file == path and name not in sys.stdlib_module_names:
-                return self._own_module(name)
-            # A file such as random.py must not stand in for the module that it is named after.
-            return self._run(f"_agent_{name}".replace(".", "_"), Found(path))
+            if self._can_keep_name():
+                return self._own_module(self._source.module)
+            return self._run(self._other_name, Found(self._source.path))
         finally:
             self._take_added_roots()
 
     def close(self) -> None:
+        if self._for_libraries in sys.meta_path:
+            sys.meta_path.remove(self._for_libraries)
         self._take_added_roots()
         for name, module in self._modules.items():
             unregister(name, module)
@@ -94,17 +82,9 @@ class Namespace:
         fromlist: Sequence[str] | None = (),
         level: int = 0,
     ) -> ModuleType:
-        name = absolute_name(name, (globals or {}).get("__package__") or "", level)
-        top = name.partition(".")[0]
-        # This is how a library written in C imports while the agent's frame is on top.
-        if fromlist == [] and globals is locals and not self._is_own(top):
+        if is_from_c(globals, locals, fromlist) and not self._is_own(name.partition(".")[0]):
             return builtins.__import__(name)
-        module = self._import(name, fromlist or ())
-        return module if fromlist else self._import(top)
-
-    def _import_module(self, name: str, package: str | None = None) -> ModuleType:
-        bare = name.lstrip(".")
-        return self._import(absolute_name(bare, package or "", len(name) - len(bare)))
+        return self._import_for_statement(name, globals, fromlist or (), level)
 
     def _import(self, name: str, wanted: Sequence[str] = ()) -> ModuleType:
         top = name.partition(".")[0]
@@ -115,14 +95,11 @@ class Namespace:
                 if not hasattr(module, child) and self._finder.find(full_name, self._added_roots):
                     setattr(module, child, self._own_module(full_name))
             return module
-        if self._ban and top in FORBIDDEN:
-            self.forbidden_import = ForbiddenImport(f"agents may not import {top}")
-            raise self.forbidden_import
+        self._check_ban(top)
         if is_agents_module(top):
             raise ModuleNotFoundError(f"No module named {top!r}", name=top)
         builtins.__import__(name, fromlist=wanted)
-        if top not in sys.stdlib_module_names and top not in ALWAYS_OURS:
-            self._seed_numpy()
+        self._note_import(top)
         return self._stand_ins.get(name) or sys.modules[name]
 
     def _is_own(self, top: str) -> bool:
@@ -148,10 +125,8 @@ class Namespace:
             self._engine_path = list(sys.path)
             self._foreign = set(ALWAYS_OURS)
 
-    def _seed_numpy(self) -> None:
-        if self._numpy_seed is not None and "numpy" in sys.modules:
-            importlib.import_module("numpy.random").seed(self._numpy_seed)
-            self._numpy_seed = None
+    def _lends(self, name: str) -> bool:
+        return self._is_running() and self._finder.find(name, self._added_roots) is not None
 
     def _own_module(self, name: str) -> ModuleType:
         parent_name, _, last = name.rpartition(".")
@@ -172,13 +147,36 @@ class Namespace:
         module = self._modules[name] = module_from_spec(spec)
         vars(module)["__builtins__"] = self._builtins
         register(name, module, self._is_running)
-        if found.file:
-            try:
+        try:
+            if isinstance(spec.loader, ExtensionFileLoader):
+                spec.loader.exec_module(module)
+            elif found.file:
                 with open(found.file, "rb") as file:
                     code = marshal.loads(_compiled(file.read(), found.file))
                 module.__file__ = found.file
                 exec(code, vars(module))
-            except BaseException:
-                unregister(name, self._modules.pop(name))
-                raise
+        except BaseException:
+            unregister(name, self._modules.pop(name))
+            raise
         return module
+
+
+class _ForLibraries:
+    """Python's last resort. It finds the running agent's modules for the likes of `pickle`."""
+
+    def __init__(self, has: Callable[[str], bool], load: Callable[[str], ModuleType]) -> None:
+        self._has, self._load = has, load
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        return ModuleSpec(name, cast("Loader", self)) if self._has(name) else None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        """A blank one will do until `exec_module` replaces it."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        """Python returns what it finds in `sys.modules` after this, which is the agent's copy."""
+        name = module.__name__
+        del sys.modules[name]
+        sys.modules.setdefault(name, self._load(name))

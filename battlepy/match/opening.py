@@ -46,7 +46,12 @@ def confinement_gap(sources: Iterable[Source], options: AgentOptions) -> str | N
 
 @contextmanager
 def open_agent(
-    source: Source, options: AgentOptions, seed: int, output: CapturedOutput, side: int = 0
+    source: Source,
+    options: AgentOptions,
+    seed: int,
+    output: CapturedOutput,
+    side: int = 0,
+    rival: Source | None = None,
 ) -> Iterator[AgentSeat]:
     """Loads the agent, or raises `LoadError`. What it prints goes to its side of `output`.
 
@@ -54,14 +59,14 @@ def open_agent(
     """
     require_unchanged(source)
     try:
-        with _seat(source, options, seed, partial(output.write, side)) as seat:
+        with _seat(source, options, seed, partial(output.write, side), rival) as seat:
             yield seat
     finally:
         output.finish_line(side)
 
 
 def _seat(
-    source: Source, options: AgentOptions, seed: int, write: Writer
+    source: Source, options: AgentOptions, seed: int, write: Writer, rival: Source | None
 ) -> AbstractContextManager[AgentSeat]:
     # Each kind is imported at need, so that a run pays only for the seats that it uses.
     match source.seat_kind(options.trust), source:
@@ -76,5 +81,5 @@ def _seat(
         case SeatKind.TRUSTED, (PythonSource() | ClassSource()) as python:
             from battlepy.seats.trusted import trusted_seat
 
-            return trusted_seat(python, options, seed, write)
+            return trusted_seat(python, options, seed, write, rival)
     raise TypeError(f"there is no seat for a {type(source).__name__}")

@@ -27,7 +27,9 @@ from battlepy.game.seat import FaultError
 from battlepy.game.target import MISSED, ShotResult
 from battlepy.loading.faults import FaultFormatter
 from battlepy.loading.hooks import misspelt_hooks
-from battlepy.loading.namespace import ForbiddenImport, Namespace
+from battlepy.loading.importer import ForbiddenImport, Importer
+from battlepy.loading.namespace import Namespace
+from battlepy.loading.randomness import Randomness, global_generator
 from battlepy.player import GameClockViolationException, Player
 from battlepy.seats.clock import Clock
 from battlepy.seats.options import LOAD_SECONDS, AgentOptions
@@ -41,7 +43,12 @@ class LocalSeat:
     """Call `load` first. Whoever owns `clock` sees to it that an endless hook is stopped."""
 
     def __init__(
-        self, source: PythonSource | ClassSource, options: AgentOptions, seed: int, clock: Clock
+        self,
+        source: PythonSource | ClassSource,
+        options: AgentOptions,
+        seed: int,
+        clock: Clock,
+        importer: type[Importer] = Namespace,
     ) -> None:
         self.name = source.spec
         self.hints: list[str] = []
@@ -58,18 +65,18 @@ class LocalSeat:
         self._hit_sets = self._water
         """For each cell of the board, the `hits` of the agent's ship that lies there."""
         self._agent = Player()
-        self._namespace: Namespace | None = None
-        generator = random.Random(seed)
+        self._importer: Importer | None = None
+        generator = random.Random(0) if importer is Namespace else global_generator()
         is_running = clock.runs_in_this_thread
+        self.randomness = Randomness(seed, is_running, generator)
         self._context = Context(
             options.rules, generator.random, clock.time_left, is_running, source.argstring
         )
         if isinstance(source, PythonSource):
-            self._namespace = Namespace(
-                source.finder, generator, seed, is_running, ban=not options.debug
-            )
+            self._importer = importer(source, self.randomness, ban=not options.debug)
             home = source.home
         else:
+            self.randomness.adopt_numpy(seed_global=False)
             module = sys.modules.get(source.agent_class.__module__)
             home = os.path.dirname(getattr(module, "__file__", None) or os.getcwd())
         self._formatter = FaultFormatter(home)
@@ -82,12 +89,14 @@ class LocalSeat:
             self._check_hidden_faults()
         except FaultError as error:
             raise LoadError(error.fault.message, error.fault.traceback) from error.__cause__
+        self.randomness.is_loading = False
         self._clock.settle()
 
     def close(self) -> None:
         CONTEXTS.pop(id(self._agent), None)
-        if self._namespace:
-            self._namespace.close()
+        self.randomness.close()
+        if self._importer:
+            self._importer.close()
 
     @property
     def seconds(self) -> float:
@@ -122,8 +131,8 @@ class LocalSeat:
                     self._shot = self._cells[answer]
                 except KeyError, TypeError:
                     self._shot = as_shot(answer)
-            if self._namespace is not None and self._namespace.forbidden_import:
-                raise self._namespace.forbidden_import
+            if self._importer is not None and self._importer.hidden_fault:
+                raise self._importer.hidden_fault
         except BaseException as error:
             raise self._forfeit(error) from error
         finally:
@@ -153,8 +162,8 @@ class LocalSeat:
         try:
             answer = step(*arguments)
             # One that the agent has swallowed forfeits now, before its opponent can fail.
-            if self._namespace and self._namespace.forbidden_import:
-                raise self._namespace.forbidden_import
+            if self._importer and self._importer.hidden_fault:
+                raise self._importer.hidden_fault
             return answer
         except BaseException as error:
             raise self._forfeit(error) from error
@@ -201,8 +210,8 @@ class LocalSeat:
         if isinstance(self._source, ClassSource):
             found, label = self._source.agent_class, self._source.spec
         else:
-            assert self._namespace is not None
-            module = self._namespace.load(self._source.module, self._source.path)
+            assert self._importer is not None
+            module = self._importer.load()
             label = shown(self._source.path)
             if not hasattr(module, "Agent"):
                 classes = [name for name, value in vars(module).items() if _is_agent_class(value)]
@@ -229,8 +238,8 @@ class LocalSeat:
             raise KeyboardInterrupt from None
         if isinstance(error, MemoryError):
             self.reserve = b""
-        if self._namespace and self._namespace.forbidden_import:
-            error, self._namespace.forbidden_import = self._namespace.forbidden_import, None
+        if self._importer and self._importer.hidden_fault:
+            error, self._importer.hidden_fault = self._importer.hidden_fault, None
         if isinstance(error, FaultError):
             return FaultError(error.fault)
         reason = Reason.FORBIDDEN_MODULE if isinstance(error, ForbiddenImport) else Reason.EXCEPTION

@@ -1,10 +1,11 @@
 """A local seat in the engine's own process, with what guards can be had there."""
 
+import os
 import random
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from battlepy.entries.source import ClassSource, PythonSource
+from battlepy.entries.source import ClassSource, PythonSource, Source
 from battlepy.seats.clock import Clock
 from battlepy.seats.host import Guest, hosting
 from battlepy.seats.interrupts import Stopper
@@ -16,7 +17,11 @@ from battlepy.seats.watchdog import WATCHDOG
 
 @contextmanager
 def trusted_seat(
-    source: PythonSource | ClassSource, options: AgentOptions, seed: int, write: Writer
+    source: PythonSource | ClassSource,
+    options: AgentOptions,
+    seed: int,
+    write: Writer,
+    rival: Source | None = None,
 ) -> Iterator[LocalSeat]:
     with (
         closing(Clock(enforced=not options.debug)) as clock,
@@ -32,6 +37,19 @@ def trusted_seat(
         if isinstance(source, ClassSource):
             # A class was imported by its caller, so the global generator is the one that it uses.
             random.seed(seed + 1)
+        if folder := _shared_folder(source, rival):
+            os.chdir(folder)
         with WATCHDOG.watching(watch):
             seat.load()
             yield seat
+
+
+def _shared_folder(*sources: Source | None) -> str | None:
+    """The folder of the user's agents, if they have one between them. A class has its caller's."""
+    folders = {
+        source.home if isinstance(source, PythonSource) else None
+        for source in sources
+        if isinstance(source, ClassSource)
+        or (isinstance(source, PythonSource) and not source.bundled)
+    }
+    return folders.pop() if len(folders) == 1 else None
