@@ -1,4 +1,8 @@
-"""Keeping a match's processes on one core: a turn between two cores takes three times as long."""
+"""Which cores a match's processes are on.
+
+A turn that blocks takes three times as long between two cores as on one. A turn that waits
+briefly needs two.
+"""
 
 import os
 import sys
@@ -6,7 +10,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from threading import get_ident
 
-_PINNED: set[int] = set()
+from battlepy.sandbox.quota import within_quota
+
+_OTHER_CORES: dict[int, set[int]] = {}
+"""For each thread that is in `one_core`, the cores that it has given up."""
 
 
 @contextmanager
@@ -16,28 +23,48 @@ def one_core() -> Iterator[None]:
     If there is no such core, the system's scheduler does better than any choice of ours.
     """
     # A second match in this thread shares the first one's core.
-    if sys.platform != "linux" or get_ident() in _PINNED:
+    if sys.platform != "linux" or get_ident() in _OTHER_CORES:
         yield
         return
     import socket
 
     allowed = os.sched_getaffinity(0)
     current = _current_core()
-    # A name in the abstract namespace is a lock that all users see, and that dies with its holder.
-    with socket.socket(socket.AF_UNIX) as claim:
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as claim:
         for core in sorted(allowed, key=lambda core: core != current):
             with suppress(OSError):
-                claim.bind(f"\0battlepy-core-{core}")
+                claim.bind(_claim_on(core))
                 os.sched_setaffinity(0, {core})
                 break
         change_policy(os.SCHED_OTHER, os.SCHED_BATCH)
-        _PINNED.add(get_ident())
+        _OTHER_CORES[get_ident()] = allowed - os.sched_getaffinity(0)
         try:
             yield
         finally:
-            _PINNED.discard(get_ident())
+            del _OTHER_CORES[get_ident()]
             change_policy(os.SCHED_BATCH, os.SCHED_OTHER)
             os.sched_setaffinity(0, allowed)
+
+
+def move_apart(pid: int) -> bool:
+    """Moves a process off this thread's core, to those that no match has. False if none is left."""
+    if sys.platform != "linux":
+        return (os.process_cpu_count() or 1) > 1
+    import socket
+
+    others = _OTHER_CORES.get(get_ident(), set())
+    with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as probe:
+        free = {core for core in others if probe.connect_ex(_claim_on(core))}
+        if free and len(others - free) + 1 < within_quota(len(others) + 1):
+            os.sched_setaffinity(pid, free)
+            return True
+    return False
+
+
+def move_together(pid: int) -> None:
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.sched_setaffinity(pid, os.sched_getaffinity(0))
 
 
 def change_policy(old: int, new: int) -> None:
@@ -45,6 +72,11 @@ def change_policy(old: int, new: int) -> None:
     with suppress(OSError):
         if os.sched_getscheduler(0) == old:
             os.sched_setscheduler(0, new, os.sched_param(0))
+
+
+def _claim_on(core: int) -> str:
+    """A name in the abstract namespace is a lock that all users see, and dies with its holder."""
+    return f"\0battlepy-core-{core}"
 
 
 def _current_core() -> int | None:

@@ -10,7 +10,9 @@ import threading
 from contextlib import ExitStack, suppress
 
 from battlepy.common.errors import BattlePyError
+from battlepy.sandbox.mailbox import Channel
 from battlepy.sandbox.process import AgentProcess, clean_environment, python_command
+from battlepy.sandbox.shared_page import new_page
 
 CONFINED = b"confined"
 STACK_SIGNAL = signal.SIGUSR2
@@ -67,8 +69,10 @@ class ForkedProcess(AgentProcess):
             os.sched_setaffinity(parent.process.pid, os.sched_getaffinity(0))
         # The fork server ends the process as soon as this control is shut, or the engine dies.
         self._control, their_control = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        their_requests, self.requests = os.pipe()
-        self.replies, their_replies = os.pipe()
+        their_requests, requests = os.pipe()
+        replies, their_replies = os.pipe()
+        page, their_page = new_page()
+        self.channel = Channel(requests, replies, page)
         self._stack, their_stack = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
         if with_terminal:
             self.output, their_input, their_output = None, os.dup(0), os.dup(2)
@@ -78,6 +82,7 @@ class ForkedProcess(AgentProcess):
         theirs = [
             their_control.detach(),
             *(their_input, their_output, their_requests, their_replies, their_stack),
+            int(their_page),
         ]
         with ExitStack() as stack:
             for descriptor in theirs:
@@ -107,5 +112,5 @@ class ForkedProcess(AgentProcess):
             dump = os.read(self._stack, 2**16)
             # faulthandler writes what is not ASCII as escapes.
             self.stack_dump = dump.decode("unicode_escape", "replace")
-        for descriptor in (self.requests, self.replies, self._stack):
+        for descriptor in (self.channel.requests, self.channel.replies, self._stack):
             os.close(descriptor)

@@ -21,7 +21,9 @@ from typing import NamedTuple, NoReturn
 from battlepy.sandbox.confine import Confiner, die_with_parent
 from battlepy.sandbox.cores import change_policy
 from battlepy.sandbox.forked import CONFINED, STACK_SIGNAL
+from battlepy.sandbox.mailbox import Channel
 from battlepy.sandbox.scratch import new_scratch
+from battlepy.sandbox.shared_page import open_page
 
 _REQUESTS, _REPLIES, _STACK = 3, 4, 5
 
@@ -57,7 +59,7 @@ def main(program_name: str, temporary_folder: str) -> NoReturn:
                 if key.data:
                     selector.unregister(key.fileobj)
                     key.data.end()
-                elif not (descriptors := socket.recv_fds(engine, 1, 6)[1]):
+                elif not (descriptors := socket.recv_fds(engine, 1, 7)[1]):
                     sys.exit()
                 elif child := _fork(descriptors, temporary_folder, program, confiner):
                     selector.register(child.control, selectors.EVENT_READ, child)
@@ -94,6 +96,7 @@ def _become_agent(
     try:
         die_with_parent()
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        channel = Channel(_REQUESTS, _REPLIES, open_page(descriptors.pop()))
         keyboard, output, *channels = descriptors
         # They arrive in rising order, above these, so none is overwritten before its turn.
         for number, descriptor in enumerate([keyboard, output, output, *channels]):
@@ -104,7 +107,7 @@ def _become_agent(
         os.environ["TMPDIR"] = os.environ["HOME"] = tempfile.tempdir = scratch
         faulthandler.enable(_STACK, all_threads=False, c_stack=False)
         faulthandler.register(STACK_SIGNAL, _STACK, all_threads=False)
-        program.run(_REQUESTS, _REPLIES, partial(confiner.confine, scratch))
+        program.run(channel, partial(confiner.confine, scratch))
         os._exit(0)
     finally:
         os._exit(1)

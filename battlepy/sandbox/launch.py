@@ -11,7 +11,7 @@ else:
 
 
 def launch(program: str, *, with_terminal: bool) -> AgentProcess:
-    """`program` names a module with `preload()` and `run(requests, replies, confine)`."""
+    """`program` names a module with `preload()` and `run(channel, confine)`."""
     return _Process(program, with_terminal=with_terminal)
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from battlepy.common.errors import Frame
 from battlepy.common.paths import PACKAGE_FOLDER, package_folders
 from battlepy.sandbox import scratch
+from battlepy.sandbox.mailbox import Channel
 from battlepy.sandbox.signals import STOP_SIGNAL
 
 # What an interpreter needs in order to start. No other variable reaches an agent.
@@ -57,8 +58,7 @@ class Limits(NamedTuple):
 
 class AgentProcess(ABC):
     pid: int
-    requests: int
-    replies: int
+    channel: Channel
     output: int | None
     """What it prints, for the caller to read and close; `None` if it has the terminal."""
     scratch: str

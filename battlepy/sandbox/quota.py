@@ -5,14 +5,21 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 _QUOTA_FILES = {"cgroup2": ["cpu.max"], "cgroup": ["cpu.cfs_quota_us", "cpu.cfs_period_us"]}
+_THIS_PROCESS = Path("/proc/self")
 
 
-def usable_cores(process: Path = Path("/proc/self")) -> int:
-    """The default for `--jobs`. A quota of one and a half cores counts as two."""
-    cores = os.process_cpu_count() or 1
+def usable_cores(process: Path = _THIS_PROCESS) -> int:
+    """The default for `--jobs`."""
+    return within_quota(os.process_cpu_count() or 1, process)
+
+
+@cache
+def within_quota(cores: int, process: Path = _THIS_PROCESS) -> int:
+    """How many of so many cores it may use. A quota of one and a half cores counts as two."""
     # Other systems have no such files, and a group with no quota has "max" or -1 in them.
     with suppress(OSError):
         for files in _quota_files(process):

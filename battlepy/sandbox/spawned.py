@@ -9,8 +9,10 @@ import time
 from contextlib import suppress
 from importlib import import_module
 
+from battlepy.sandbox.mailbox import Channel
 from battlepy.sandbox.process import AgentProcess, clean_environment, python_command
 from battlepy.sandbox.scratch import new_scratch
+from battlepy.sandbox.shared_page import new_page, open_page
 
 _TERMINAL = "CONIN$" if sys.platform == "win32" else "/dev/tty"
 
@@ -19,18 +21,23 @@ class SpawnedProcess(AgentProcess):
     def __init__(self, program: str, *, with_terminal: bool) -> None:
         self._folder = new_scratch()
         self.scratch = self._folder.name
-        their_requests, self.requests = os.pipe()
-        self.replies, their_replies = os.pipe()
+        their_requests, requests = os.pipe()
+        replies, their_replies = os.pipe()
+        page, handle = new_page()
+        self.channel = Channel(requests, replies, page)
+        inherited = [handle] if isinstance(handle, int) else []
         self.output, their_output = (None, os.dup(2)) if with_terminal else os.pipe()
+        keyboard = _TERMINAL if with_terminal else os.devnull
         self._process = subprocess.Popen(
-            python_command(__name__, program, _TERMINAL if with_terminal else os.devnull),
+            python_command(__name__, program, keyboard, str(handle)),
+            pass_fds=inherited,
             stdin=their_requests,
             stdout=their_replies,
             stderr=their_output,
             env=clean_environment() | dict.fromkeys(("TMPDIR", "TEMP", "HOME"), self.scratch),
         )
         self.pid = self._process.pid
-        for descriptor in (their_requests, their_replies, their_output):
+        for descriptor in (their_requests, their_replies, their_output, *inherited):
             os.close(descriptor)
 
     @staticmethod
@@ -46,21 +53,21 @@ class SpawnedProcess(AgentProcess):
     def close(self) -> None:
         self._process.kill()
         self.exit_code = self._process.wait()
-        os.close(self.requests)
-        os.close(self.replies)
+        os.close(self.channel.requests)
+        os.close(self.channel.replies)
         self._folder.cleanup()
 
 
-def main(program: str, keyboard: str) -> None:
+def main(program: str, keyboard: str, page: str) -> None:
     """The agent's end. It moves the channel off the standard streams, which the agent may use."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    requests, replies = os.dup(0), os.dup(1)
+    channel = Channel(os.dup(0), os.dup(1), open_page(page))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     with suppress(OSError):
         os.dup2(os.open(keyboard, os.O_RDONLY), 0)
     os.dup2(2, 1)
     threading.Thread(target=_leave_with_parent, args=[os.getppid()], daemon=True).start()
-    import_module(program).run(requests, replies, lambda limits: None)
+    import_module(program).run(channel, lambda limits: None)
 
 
 def _leave_with_parent(parent: int) -> None:

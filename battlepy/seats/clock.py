@@ -1,24 +1,36 @@
 """An agent's time for one game: its computing and sleeping, but not its waiting for a core."""
 
+from math import inf
 from threading import get_ident
 from time import perf_counter
 from typing import NamedTuple
 
 from battlepy.game.record import Fault, Reason
 from battlepy.game.seat import FaultError
-from battlepy.sandbox.meter import THIS_THREAD, Meter
+from battlepy.sandbox.meter import Meter, this_thread
 from battlepy.seats.watchdog import WATCHDOG
 
 VIOLATION = "GameClockViolationException"
 # The scheduler's figures, which are slow to read, are read again
 # once they are this share of the clock out of date.
-STALE_SHARE = 0.01
+STALE_SHARE = 0.005
+BRIEF_WAIT_SHARE = 0.005
+"""How much of its clock a process may spend in a game on looking for its next request."""
+FREE_SHARE = STALE_SHARE + BRIEF_WAIT_SHARE
+"""Neither of those is the agent's thinking, so this much of a process's CPU time is free."""
+
+BALANCE, CPU_DEADLINE, WALL_DEADLINE = range(3)
+"""The places in `Clock.figures`."""
 
 
 class Reading(NamedTuple):
     at: float
     computed: float
+    """By the agent's process, or by the referee's thread if it has none."""
     excused: float
+    """The time that either waited for a core, or that the engine was suspended."""
+    watchdog_waited: float
+    """While it waits for a core, the watchdog may be holding up the referee's thread."""
 
 
 class Clock:
@@ -29,19 +41,22 @@ class Clock:
 
     def __init__(self, *, enforced: bool) -> None:
         self.balance = 0.0
-        self.allowance = self._limit = float("inf")
+        self.allowance = self._limit = inf
+        self.figures = memoryview(bytearray(24)).cast("d")
+        """What the agent's process needs to work out its time left: see `AgentClock`."""
         self._enforced = enforced
         self._thread = get_ident()
-        self._engine = Meter(THIS_THREAD)
-        self._process: Meter | None = None
+        self.referee = Meter(this_thread())
+        self._process = Meter(None)
+        self._may_sleep = True
         self._base = self._latest = self._read()
 
-    def follow(self, pid: int | None) -> None:
+    def follow(self, pid: int | str | None) -> None:
         """Meters the agent's own process from here on, if it has one."""
         with WATCHDOG.lock:
-            if self._process:
-                self._process.close()
-            self._process = None if pid is None else Meter(pid)
+            self._process.close()
+            self._process = Meter(pid)
+            self._may_sleep = not self._process.works
             self._base = self._latest = self._read()
 
     def reset(self, allowance: float) -> None:
@@ -50,9 +65,10 @@ class Clock:
             self.balance = 0.0
             self.allowance = self._limit = allowance
             self._base = self._latest
+            self._publish()
 
     def start(self) -> None:
-        self.balance -= perf_counter()
+        self.figures[BALANCE] = self.balance = self.balance - perf_counter()
 
     def stop(self) -> None:
         self.balance += perf_counter()
@@ -65,13 +81,29 @@ class Clock:
         return self.running and self._thread == get_ident()
 
     def time_left(self) -> float:
-        return max(0.0, self._limit - self._charged(self._read()))
+        return max(0.0, self._limit - self._charged_now())
+
+    def watch(self, channel: tuple[int, ...]) -> None:
+        """Looks whether the process sleeps while the referee is blocked on these descriptors.
+
+        Until it does, its CPU time is all that it has used, and no delay can be held against it.
+        """
+        self._publish()
+        balance = self.balance
+        if balance < 0 and not self._may_sleep:
+            # Twice, since either may wake the other between two looks.
+            self._may_sleep = all(
+                not self._process.is_runnable()
+                and self.referee.may_be_blocked_on(channel)
+                and self.balance == balance
+                for _ in range(2)
+            )
 
     def excess(self) -> float:
         """The seconds by which the agent is over its time; not positive if it is not."""
         if not self._enforced or perf_counter() - self._base.at < self._limit:
             return 0.0
-        return self._charged(self._read()) - self._limit
+        return self._charged_now() - self._limit
 
     def check(self, *, in_verdict: bool = False) -> None:
         """Raises the forfeit if the agent is over its time."""
@@ -89,7 +121,8 @@ class Clock:
         """Gives an agent that has lost on time enough to hear that it lost."""
         with WATCHDOG.lock:
             self.settle()
-            self._limit = self._charged(self._latest) + self.allowance
+            self._limit = self._charged_now() + self.allowance
+            self._publish()
 
     @property
     def overrun(self) -> str:
@@ -98,20 +131,45 @@ class Clock:
     @property
     def seconds(self) -> float:
         """The time used, for the record."""
-        fair = self._charged(self._latest)
-        return fair if fair > self.allowance * STALE_SHARE else self.balance
+        if self._latest is self._base:
+            return self.balance
+        fair = self._charged(self.balance, self._latest)
+        if self._process.works:
+            fair = max(fair, min(self.balance, self._latest.computed - self._base.computed))
+        return fair if fair > 0 else self.balance
 
     def close(self) -> None:
-        self.follow(None)
-        self._engine.close()
+        self._process.close()
+        self.referee.close()
+
+    def _publish(self) -> None:
+        base, limit = self._base, self._limit
+        self.figures[CPU_DEADLINE] = base.computed + limit if self._process.works else inf
+        self.figures[WALL_DEADLINE] = limit + WATCHDOG.seconds_suspended() - base.excused
 
     def _read(self) -> Reading:
-        computed, waited = self._process.read() if self._process else (0.0, 0.0)
-        excused = waited + self._engine.read()[1] + WATCHDOG.seconds_suspended()
-        return Reading(perf_counter(), computed, excused)
+        at = perf_counter()
+        computed, waited = self.referee.read()
+        if self._process.works:
+            computed, process_waited = self._process.read()
+            waited += process_waited
+        return Reading(
+            at, computed, waited + WATCHDOG.seconds_suspended(), WATCHDOG.meter.read()[1]
+        )
 
-    def _charged(self, now: Reading) -> float:
-        wall = self.balance
-        if wall < 0:
-            wall += now.at
-        return max(now.computed - self._base.computed, wall - (now.excused - self._base.excused))
+    def _charged_now(self) -> float:
+        # The time is taken before the waits are read, so that a delay in between is not charged.
+        now, wall = perf_counter(), self.balance
+        if wall < 0 and self._thread != get_ident():
+            now = min(now, self.referee.counted_until(), self._process.counted_until())
+        return self._charged(wall + now if wall < 0 else wall, self._read())
+
+    def _charged(self, wall: float, now: Reading) -> float:
+        base = self._base
+        computed, wall = now.computed - base.computed, wall - (now.excused - base.excused)
+        charged = min(computed, wall)
+        if self._may_sleep:
+            charged = max(charged, wall - max(0, now.watchdog_waited - base.watchdog_waited))
+        if self._process.works:
+            charged = max(charged, computed - self.allowance * FREE_SHARE)
+        return charged

@@ -3,8 +3,10 @@
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from time import perf_counter, process_time
+
+from battlepy.sandbox.meter import Meter, this_thread
 
 TICK_SECONDS = 0.025
 SUSPENSION_SECONDS = 0.25
@@ -14,6 +16,8 @@ class Watchdog:
     def __init__(self) -> None:
         self.lock = threading.RLock()
         """Held during each round, so that whoever holds it is not judged on half-changed state."""
+        self.meter = Meter(None)
+        """Of its own thread."""
         self._watchers: list[Callable[[], None]] = []
         self._stop = threading.Event()
         self._thread: threading.Thread | None = None
@@ -51,12 +55,13 @@ class Watchdog:
         return suspended + (max(0, gap - (process_time() - cpu)) if gap > SUSPENSION_SECONDS else 0)
 
     def _run(self, stop: threading.Event) -> None:
-        while not stop.wait(TICK_SECONDS):
-            with self.lock:
-                if not stop.is_set():
-                    self._last_round = perf_counter(), process_time(), self.seconds_suspended()
-                    for watcher in self._watchers:
-                        watcher()
+        with closing(Meter(this_thread())) as self.meter:
+            while not stop.wait(TICK_SECONDS):
+                with self.lock:
+                    if not stop.is_set():
+                        self._last_round = perf_counter(), process_time(), self.seconds_suspended()
+                        for watcher in self._watchers:
+                            watcher()
 
 
 WATCHDOG = Watchdog()

@@ -1,7 +1,7 @@
-"""The bytes between the engine and an agent's process, both ways.
+"""What the engine and an agent's process say to each other.
 
-A request is a kind, a result's number and perhaps a shot. A reply is a kind and its content.
-Replies are untrusted: they are parsed here, strictly, and never unpickled.
+A turn is one number each way, which fits the mailbox. Anything else is a message: a kind and its
+content. Replies are untrusted: they are parsed here, strictly, and never unpickled.
 """
 
 import json
@@ -20,11 +20,16 @@ from battlepy.game.target import MISSED, ShotResult, hit_results
 from battlepy.loading.faults import MAX_MESSAGE, MAX_TRACEBACK
 from battlepy.seats.local import MAX_NAME_LENGTH
 
-START, TURN = b"s", b"t"
-VERDICTS: dict[bool | None, bytes] = {True: b"w", False: b"l", None: b"n"}
-SHOT, FLEET, DONE, NOTE = b"x", b"f", b"k", b"j"
-READ_SIZE = 128
-"""Holds any message but a note, and is small enough for Python's quick allocator."""
+START = b"s"
+SHOT, FLEET, NOTE = b"x", b"f", b"j"
+CELL_NUMBERS = 1024
+"""A question is a multiple of this for the result, plus the number of the opponent's cell."""
+TURN_AFTER_A_MISS = CELL_NUMBERS
+FIRST_TELLING = 1024 * CELL_NUMBERS
+"""A multiple of this is added to a question that gives a verdict, and asks for no shot."""
+DONE = -CELL_NUMBERS
+"""The answer to that. A shot on the board is answered with its cell's number, negated."""
+_VERDICTS = (None, False, True)
 MAX_NOTE_BYTES = 100_000
 MAX_HINTS = 10
 
@@ -46,7 +51,7 @@ class Failed(NamedTuple):
     in_verdict: bool = False
 
 
-type Reply = Cell | Grid | Ready | Failed | None
+type Reply = Cell | Grid | Ready | Failed
 
 
 class Wire:
@@ -58,18 +63,26 @@ class Wire:
         hits = [result for pair in hit_results(rules) for result in pair]
         # Numbered by what an agent may know, so that a hidden ship's index never crosses.
         told = {result: ShotResult(result.kind, result.name) for result in hits}
-        self._results = [None, MISSED, *dict.fromkeys(told.values())]
-        self.result_bytes = {
-            result: bytes([self._results.index(result and told.get(result, result))])
-            for result in (*self._results, *hits)
+        self.results = [None, MISSED, None, *dict.fromkeys(told.values())]
+        """The first is not used, since a question is positive."""
+        self.turns = {
+            result: CELL_NUMBERS * self.results.index(result and told.get(result, result), 1)
+            for result in (None, MISSED, *hits)
         }
-        self.turn_bytes = {result: TURN + code for result, code in self.result_bytes.items()}
-        self.cell_bytes = {cell: write_cell(cell) for cell in (None, *rules.cells)}
-        self.shot_bytes = {cell: write_shot(cell) for cell in rules.cells}
-        self.shots = {code: cell for cell, code in self.shot_bytes.items()}
+        self.cells = [None, *rules.cells]
+        """An agent hears nothing of a shot off the board, so that has the number of none."""
+        self.cell_numbers = {cell: number for number, cell in enumerate(self.cells)}
+        self.shot_answers = {cell: -self.cell_numbers[cell] for cell in rules.cells}
+        self.shots: dict[int | bytes, Cell] = {n: cell for cell, n in self.shot_answers.items()}
 
-    def read_news(self, request: bytes) -> tuple[ShotResult | None, Cell | None]:
-        return self._results[request[1]], _CELL.unpack(request[2:]) if request[2:] else None
+    def telling(self, result: ShotResult | None, incoming: Cell | None, won: bool | None) -> int:
+        verdict = FIRST_TELLING * (1 + _VERDICTS.index(won))
+        return verdict + self.turns[result] + self.cell_numbers.get(incoming, 0)
+
+    def read_telling(self, question: int) -> tuple[ShotResult | None, Cell | None, bool | None]:
+        verdict, news = divmod(question, FIRST_TELLING)
+        result, cell = divmod(news, CELL_NUMBERS)
+        return self.results[result], self.cells[cell], _VERDICTS[verdict - 1]
 
     def write_fleet(self, grid: Grid) -> bytes:
         return FLEET + self._fleet.pack(
@@ -80,8 +93,6 @@ class Wire:
         """`data` is what the first read gave. Only a note may need more."""
         kind, content = data[:1], data[1:]
         try:
-            if data == DONE:
-                return None
             if kind == SHOT:
                 return _CELL.unpack(content)
             if kind == FLEET:
@@ -99,12 +110,8 @@ class Wire:
 wire_for = lru_cache(maxsize=8)(Wire)
 
 
-def write_cell(cell: Cell | None) -> bytes:
-    return _CELL.pack(*cell) if cell else b""
-
-
 def write_shot(shot: Cell) -> bytes:
-    return SHOT + write_cell(shot)
+    return SHOT + _CELL.pack(*shot)
 
 
 def sized(content: bytes) -> bytes:

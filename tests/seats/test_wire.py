@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from battlepy import Grid, Rules
 from battlepy.game.record import Fault, Reason
 from battlepy.game.target import hit_results
+from battlepy.sandbox.mailbox import READ_SIZE
 from battlepy.seats import wire
 from tests.strategies import coordinates, grids
 
@@ -19,12 +20,12 @@ json_values = st.recursive(
     lambda values: st.lists(values, max_size=5),
 )
 notes = json_values.map(lambda value: wire.NOTE + wire.sized(json.dumps(value).encode()))
-scraps = st.builds(bytes.__add__, st.sampled_from([b"", b"x", b"f", b"k", b"j"]), st.binary())
+scraps = st.builds(bytes.__add__, st.sampled_from([b"", b"x", b"f", b"j"]), st.binary())
 
 
 def read(data, rules=None):
     stream = io.BytesIO(data)
-    return wire.wire_for(rules or Rules()).read_reply(stream.read(wire.READ_SIZE), stream.read)
+    return wire.wire_for(rules or Rules()).read_reply(stream.read(READ_SIZE), stream.read)
 
 
 @settings(max_examples=500)
@@ -39,7 +40,7 @@ def test_any_bytes_are_a_well_formed_reply_or_garbled(data):
             case wire.Failed(fault):
                 assert fault.reason in Reason
             case reply:
-                assert reply is None or list(map(type, reply)) == [int, int]
+                assert list(map(type, reply)) == [int, int]
 
 
 @pytest.mark.parametrize(
@@ -66,6 +67,6 @@ def test_honest_replies_arrive_whole(grid, x, y, text):
     assert read(wire.write_note(failed)) == failed
 
 
-def test_hidden_ship_is_not_given_away_by_the_bytes():
+def test_hidden_ship_is_not_given_away_by_the_numbers():
     rules = Rules(hide_ship_names=True)
-    assert len({wire.Wire(rules).turn_bytes[hit] for hit, _ in hit_results(rules)}) == 1
+    assert len({wire.Wire(rules).turns[hit] for hit, _ in hit_results(rules)}) == 1

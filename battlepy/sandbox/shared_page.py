@@ -1,0 +1,43 @@
+"""A page of memory that the engine shares with one agent's process."""
+
+import mmap
+import os
+import sys
+import tempfile
+
+SIZE = 4096
+
+type Handle = int | str
+"""What the other process needs to open the page: a descriptor, or on Windows a name."""
+
+
+def new_page() -> tuple[mmap.mmap, Handle]:
+    """The caller closes the handle, if it is a descriptor, once it has passed it on.
+
+    A page that the agent could shrink would end the engine with SIGBUS.
+    """
+    if sys.platform == "win32":
+        # Its size is fixed for good.
+        name = f"battlepy-{os.urandom(16).hex()}"
+        return mmap.mmap(-1, SIZE, name), name
+    if sys.platform == "linux" and hasattr(os, "memfd_create"):
+        import fcntl
+
+        descriptor = os.memfd_create("battlepy", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
+        os.ftruncate(descriptor, SIZE)
+        fcntl.fcntl(descriptor, fcntl.F_ADD_SEALS, fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_GROW)
+    else:
+        # It has no name, and `open_page` leaves no descriptor by which to change its size.
+        with tempfile.TemporaryFile() as file:
+            file.write(bytes(SIZE))
+            descriptor = os.dup(file.fileno())
+    return mmap.mmap(descriptor, SIZE, trackfd=False), descriptor
+
+
+def open_page(handle: Handle) -> mmap.mmap:
+    """The agent's end. It uses the handle up."""
+    if sys.platform == "win32":
+        return mmap.mmap(-1, SIZE, str(handle))
+    page = mmap.mmap(int(handle), SIZE, trackfd=False)
+    os.close(int(handle))
+    return page

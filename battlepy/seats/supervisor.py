@@ -1,0 +1,94 @@
+"""Supervising an agent's process: its clock, its output and its end, whatever is said to it."""
+
+import threading
+from functools import partial
+from io import TextIOWrapper
+
+from battlepy.entries.source import PythonSource
+from battlepy.game.record import Reason
+from battlepy.game.seat import FaultError
+from battlepy.loading.faults import FaultFormatter
+from battlepy.sandbox.process import AgentProcess
+from battlepy.sandbox.scratch import SCRATCH_FULL
+from battlepy.seats.clock import VIOLATION, Clock
+from battlepy.seats.options import LOAD_SECONDS
+from battlepy.seats.output import Writer
+from battlepy.seats.watchdog import WATCHDOG
+
+GRACE_SECONDS = 0.15
+"""How long an agent that is over its time has to stop by itself, before it is killed."""
+
+
+class Supervisor:
+    """Has one process at a time. Its seat starts and stops the clock around each request.
+
+    A seat needs no timeout while it blocks on the process's pipes: `watch` kills the process.
+    """
+
+    def __init__(self, source: PythonSource, clock: Clock, write: Writer) -> None:
+        self.process: AgentProcess | None = None
+        self.killed_for: Reason | None = None
+        self._source, self._clock, self._write_output = source, clock, write
+        self._listener: threading.Thread | None = None
+
+    def adopt(self, process: AgentProcess) -> None:
+        """Takes charge of a new process, and gives it the time that an agent has for loading."""
+        with WATCHDOG.lock:
+            self.process, self.killed_for = process, None
+            self._clock.follow(process.pid)
+            self._clock.reset(LOAD_SECONDS)
+        if process.output is not None:
+            self._listener = threading.Thread(
+                target=self._listen, args=[process.output], daemon=True
+            )
+            self._listener.start()
+
+    def watch(self) -> None:
+        """Runs in the watchdog's thread."""
+        if not (process := self.process):
+            return
+        self._clock.watch((process.channel.requests, process.channel.replies))
+        if self.killed_for:
+            process.kill()
+        elif process.scratch_is_full():
+            self.killed_for = Reason.CRASH
+            process.kill()
+        elif (excess := self._clock.excess()) > GRACE_SECONDS:
+            # It dies at the next tick, which leaves it time to say where it is stuck.
+            self.killed_for = Reason.CLOCK
+            process.ask_for_stack()
+        elif excess > 0 and self._clock.running:
+            process.interrupt()
+
+    def crash_fault(self, *, garbled: bool = False) -> FaultError:
+        """Ends a process that has stopped answering, or making sense, and says why it did."""
+        assert self.process is not None
+        process, reason = self.process, self.killed_for
+        self.end_process()
+        if reason is Reason.CLOCK:
+            kind, text = VIOLATION, f"{self._clock.overrun}, and had to be killed"
+        elif reason:
+            kind, text = "Stopped", SCRATCH_FULL
+        elif garbled:
+            kind, text = "Stopped", "it wrote something that is no move on the engine's channel"
+        else:
+            kind, text = "Crash", process.cause_of_death
+        formatter = FaultFormatter(self._source.home)
+        # The stack is the agent's word, so it may make us quote only the agent's own files.
+        frames = [frame for frame in process.last_stack if frame[0] in self._source.files]
+        return FaultError(formatter.fault_at(reason or Reason.CRASH, kind, text, frames))
+
+    def end_process(self) -> None:
+        with WATCHDOG.lock:
+            process, self.process = self.process, None
+        if process:
+            process.close()
+        if self._listener:
+            self._listener.join()
+            self._listener = None
+
+    def _listen(self, output: int) -> None:
+        """Empties the agent's output pipe as it fills, so that printing never blocks."""
+        with TextIOWrapper(open(output, "rb"), "utf-8", "replace", newline="\n") as stream:
+            for line in iter(partial(stream.readline, 2**16), ""):
+                self._write_output(line)
