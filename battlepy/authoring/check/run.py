@@ -18,6 +18,11 @@ from battlepy.tournament.workers import Job
 
 STALLED_MATCHES = 3
 """A stall ends its match, and this many end the check: each may take a whole clock."""
+_DOES_NOT_REPEAT = (
+    "it does not repeat: played twice with the same seed, game {game} went differently. So --seed "
+    "cannot bring a fault back. Take its random numbers from `random` or NumPy, and not from the "
+    "time, `timeLeft`, `os.urandom`, `secrets` or the order of a set of objects."
+)
 
 
 class Check:
@@ -72,7 +77,10 @@ class Check:
             options.remote_clock if isinstance(self.source, RemoteSource) else options.rules.clock
         )
         hints = (Advice("misspelt_hook", hint) for hint in self.trials[0].agent.hints)
-        return [*hints, *habits.advice(float("inf") if options.debug else clock)]
+        advice = [*hints, *habits.advice(float("inf") if options.debug else clock)]
+        if game := self.trials[0].first_difference:
+            advice.append(Advice("does_not_repeat", _DOES_NOT_REPEAT.format(game=game)))
+        return advice
 
     def play(self, jobs: int = 1) -> Generator[None]:
         """Yields as it goes. It raises `LoadError` if the agent cannot be loaded."""
@@ -88,7 +96,8 @@ class Check:
 
     def jobs(self) -> Iterator[StreamingJob[Trial]]:
         for trial in self.trials:
-            work = partial(play_trial, self.options, self.seed, trial.opponent, trial.games)
+            twice = trial is self.trials[0]
+            work = partial(play_trial, self.options, self.seed, trial.opponent, trial.games, twice)
             yield Job(work, (self.source,))
 
     def add(self, job: int, trial: Trial, is_last: bool) -> None:

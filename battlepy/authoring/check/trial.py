@@ -1,7 +1,7 @@
 """The job that a check consists of: a fresh instance of the agent meets one opponent."""
 
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from random import Random
 
@@ -10,7 +10,7 @@ from battlepy.authoring.check.findings import Finding, circumstances
 from battlepy.authoring.check.opponents import Opponent
 from battlepy.authoring.score_block import tally_against_script
 from battlepy.common.errors import LoadError
-from battlepy.entries.source import Source
+from battlepy.entries.source import PythonSource, Source
 from battlepy.game.record import GameRecord, Reason
 from battlepy.game.referee import Referee
 from battlepy.match.match import play_games
@@ -41,6 +41,8 @@ class Trial:
     output: CapturedOutput
     findings: dict[FindingKey, Finding] = field(default_factory=dict)
     load_error: LoadError | None = None
+    first_difference: int | None = None
+    """The first game, from 1, that went otherwise when the match was played again."""
 
     @classmethod
     def unplayed(
@@ -97,12 +99,14 @@ def play_trial(
     seed: int,
     opponent: type[Opponent],
     games: int | None,
+    twice: bool,
     sources: tuple[Source, ...],
 ) -> Generator[Trial]:
     """Yields the trial after each game, and once more when the agent has closed."""
     (source,) = sources
     trial = Trial.unplayed(source, options, opponent, games)
     agent_seed = derive_seed(seed, "check agent", opponent.name)
+    records: list[GameRecord] = []
     with ExitStack() as stack:
         stack.enter_context(pin_to_core(sources, options))
         try:
@@ -113,6 +117,8 @@ def play_trial(
             trial.agent.name, trial.agent.hints = seat.name, seat.hints
             for record in _games(trial, seat, options, seed):
                 trial.add(record)
+                if len(records) < GAMES and not trial.stalled:
+                    records.append(record)
                 yield trial
                 if (
                     trial.stalled
@@ -120,7 +126,23 @@ def play_trial(
                     or (trial.is_long and not games)
                 ):
                     break
+    if twice and records and isinstance(source, PythonSource) and not options.debug:
+        again = Trial.unplayed(source, options, opponent, len(records))
+        trial.first_difference = 1
+        with (
+            suppress(LoadError),
+            pin_to_core(sources, options),
+            open_agent(source, options, agent_seed, again.output) as seat,
+        ):
+            pairs = zip(records, _games(again, seat, options, seed), strict=True)
+            differing = (number for number, (old, new) in enumerate(pairs, 1) if _differ(old, new))
+            trial.first_difference = next(differing, None)
     yield trial
+
+
+def _differ(one: GameRecord, other: GameRecord) -> bool:
+    """Not by a fault's words, which may hold an object's address."""
+    return (one.fleets, one.shots, one.winner) != (other.fleets, other.shots, other.winner)
 
 
 def _games(trial: Trial, seat: AgentSeat, options: AgentOptions, seed: int) -> Iterator[GameRecord]:
