@@ -3,6 +3,8 @@
 type Frame = tuple[str, int, str]
 """File, line and function."""
 
+TRY_AGAIN = "No agent has lost by it. Run the same command again."
+
 
 class BattlePyError(Exception):
     """Its message names the cause and the next step, so commands show it with no traceback."""

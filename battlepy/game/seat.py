@@ -41,3 +41,8 @@ class Seat(Protocol):
 
     def tell(self, result: ShotResult | None, incoming: Cell | None, won: bool | None) -> None:
         """Passes on the news, then the verdict if there is one, and asks for nothing."""
+
+
+def must_reload(seat: Seat) -> bool:
+    """Whether its player has to be loaded again. Only a seat that can lose its player says so."""
+    return bool(getattr(seat, "must_reload", False))

@@ -16,6 +16,7 @@ from battlepy.game.rules import DEFAULT_RULES, Rules
 from battlepy.match.match import Match, open_match
 from battlepy.match.seeds import seed_or_new
 from battlepy.player import Player
+from battlepy.seats.host import paused
 from battlepy.seats.options import DEFAULT_MEMORY_MIB, AgentOptions
 from battlepy.seats.output import CapturedOutput
 
@@ -89,7 +90,8 @@ def _records(match: Match) -> Generator[GameRecord]:
     try:
         with open_match(match, output) as opened:
             for record in opened.games:
-                pass_on_output()
-                yield record
+                with paused(opened.seats):
+                    pass_on_output()
+                    yield record
     finally:
         pass_on_output()

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
-from battlepy.common.errors import LoadError, UsageError
+from battlepy.common.errors import LoadError, MachineError, UsageError
 from battlepy.entries.source import Source
 from battlepy.game.record import SIDES, Fault, GameRecord, Reason
 from battlepy.game.referee import Referee
+from battlepy.match.budget import Budgets
 from battlepy.match.opening import AgentSeat, open_agent, pin_to_core
 from battlepy.match.seeds import derive_seed
 from battlepy.match.tally import SideTally, Tally
@@ -16,8 +18,6 @@ from battlepy.seats.output import CapturedOutput
 from battlepy.seats.scripted import AbsentSeat
 
 MAX_GAMES = 10**9
-STALLS_IN_A_ROW = 10
-_STALLS = (Reason.CLOCK, Reason.CRASH)
 
 
 def check_games(games: int) -> None:
@@ -32,11 +32,17 @@ class Match:
     games: int
     seed: int
     """The run's."""
+    by_lot: bool = field(default=False, kw_only=True)
+    """Whether a lot gives the first shot of an odd game out. If not, side 0 has it."""
 
     def __post_init__(self) -> None:
         check_games(self.games)
 
-    def seed_of(self, side: int) -> int:
+    @property
+    def odd_first(self) -> int:
+        return self.seed_of("lot") % 2 if self.by_lot else 0
+
+    def seed_of(self, side: int | Literal["lot"]) -> int:
         return derive_seed(self.seed, self.sources[0].id, self.sources[1].id, side)
 
 
@@ -47,13 +53,17 @@ class OpenMatch:
     tally: Tally
     """Counts each record before `games` yields it."""
     games: Iterator[GameRecord]
+    seats: tuple[AgentSeat, AgentSeat]
 
 
 @contextmanager
 def open_match(
     match: Match, output: CapturedOutput, *, must_load: bool = True
 ) -> Iterator[OpenMatch]:
-    """Loads both agents. Unless it `must_load`, one that cannot forfeits every game."""
+    """Loads both agents. Unless it `must_load`, one that cannot forfeits every game.
+
+    Loading and playing raise `MachineError` for a failure that is neither agent's.
+    """
     with ExitStack() as stack:
         stack.enter_context(pin_to_core(match.sources, match.options))
 
@@ -68,7 +78,7 @@ def open_match(
                     open_agent(source, match.options, match.seed_of(side), output, side)
                 )
             except LoadError as error:
-                if must_load:
+                if must_load or isinstance(error, MachineError):
                     raise
                 fault = Fault.of(Reason.CRASH, "it did not load", str(error), error.traceback)
                 return AbsentSeat(source.spec, fault)
@@ -80,35 +90,32 @@ def open_match(
         seats = seat(0), seat(1)
         for played, seated in zip(tally.sides, seats, strict=True):
             played.name, played.hints = seated.name, seated.hints
-        yield OpenMatch(tally, play_games(Referee(match.options.rules, seats), match.games, tally))
+        referee = Referee(match.options.rules, seats)
+        yield OpenMatch(tally, play_games(referee, match.games, tally, match.odd_first), seats)
 
 
-def play_games(referee: Referee, games: int, tally: Tally) -> Iterator[GameRecord]:
-    """Side 0 fires first in the first game, and then they alternate."""
-    stalls: list[list[Fault]] = [[], []]
+def play_games(
+    referee: Referee, games: int, tally: Tally, odd_first: int = 0
+) -> Iterator[GameRecord]:
+    """Side 0 fires first in the first game, and then they alternate.
+
+    Side `odd_first` does in the last of an odd number of games.
+    """
+    budgets = Budgets(referee.seats)
+    overdrawn: dict[int, Fault] = {}
     for number in range(games):
         first = number % 2
-        stalling = any(stalls)
-        record = _unplayed_forfeit(first, stalls) if stalling else None
-        if record is None:
+        if first == 0:
+            # Only between pairs of games, so that two agents that hang alike run out together.
+            overdrawn = overdrawn or budgets.overdrawn(number)
+            if number == games - 1:
+                first = odd_first
+        if overdrawn:
+            loser = first if first in overdrawn else 1 - first
+            record = GameRecord(first, (None, None), (), 1 - loser, overdrawn[loser])
+        else:
             record = referee.play(first)
-            if stalling or record.forfeit or record.late_faults:
-                _count_stalls(record, stalls)
+            if record.forfeit or record.late_faults:
+                budgets.charge(record)
         tally.add(record)
         yield record
-
-
-def _count_stalls(record: GameRecord, stalls: list[list[Fault]]) -> None:
-    latest = {side: fault for side, fault in record.faults if fault.reason in _STALLS}
-    for side in SIDES:
-        stalls[side] = [*stalls[side], latest[side]] if side in latest else []
-
-
-def _unplayed_forfeit(first: int, stalls: list[list[Fault]]) -> GameRecord | None:
-    """A game lost unplayed, so that nobody waits out a hung agent's clock a thousand times."""
-    for side in (first, 1 - first):
-        if len(stalls[side]) >= STALLS_IN_A_ROW:
-            message = f"not played, after {STALLS_IN_A_ROW} clock or crash forfeits in a row"
-            fault = Fault(stalls[side][-1].reason, message)
-            return GameRecord(first, (None, None), (), 1 - side, fault)
-    return None

@@ -20,4 +20,6 @@ class Settings:
     """For a battle that stops once it is decided: the lead, as a share of games, that matters."""
 
     def match(self, first: Source, second: Source) -> Match:
-        return Match((first, second), self.options, self.games, self.seed)
+        # In a battle the user has chosen the sides. In a tournament the alphabet has.
+        by_lot = self.command == "tournament"
+        return Match((first, second), self.options, self.games, self.seed, by_lot=by_lot)

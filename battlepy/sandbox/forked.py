@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -9,7 +10,7 @@ import tempfile
 import threading
 from contextlib import ExitStack, suppress
 
-from battlepy.common.errors import BattlePyError
+from battlepy.common.errors import TRY_AGAIN, BattlePyError, MachineError
 from battlepy.sandbox.mailbox import Channel
 from battlepy.sandbox.process import AgentProcess, clean_environment, python_command
 from battlepy.sandbox.shared_page import new_page
@@ -37,6 +38,8 @@ class ForkServer:
             )
         atexit.register(self.close)
         if not (greeting := self.channel.recv(_MESSAGE_SIZE)):
+            if self.process.wait() < 0:
+                raise MachineError(f"the sandbox was killed as it started. {TRY_AGAIN}")
             raise BattlePyError("the sandbox did not start. Install BattlePy again, then retry.")
         self.why_unconfined = None if greeting == CONFINED else greeting.decode()
 
@@ -62,6 +65,8 @@ def fork_server(program: str) -> ForkServer:
 
 
 class ForkedProcess(AgentProcess):
+    _was_killed = False
+
     def __init__(self, program: str, *, with_terminal: bool) -> None:
         parent = fork_server(program)
         with suppress(OSError):
@@ -87,10 +92,15 @@ class ForkedProcess(AgentProcess):
         with ExitStack() as stack:
             for descriptor in theirs:
                 stack.callback(os.close, descriptor)
-            socket.send_fds(parent.channel, [b"."], theirs)
+            with suppress(ConnectionError):
+                socket.send_fds(parent.channel, [b"."], theirs)
         pid, _, detail = os.fsdecode(self._control.recv(_MESSAGE_SIZE)).partition(" ")
         if not pid:
-            raise BattlePyError(f"an agent's process could not be started: {detail}")
+            self._close_descriptors()
+            if self.output is not None:
+                os.close(self.output)
+            cause = detail or "the sandbox has been killed"
+            raise MachineError(f"an agent's process could not be started: {cause}. {TRY_AGAIN}")
         self.pid, self.scratch = int(pid), detail
 
     @staticmethod
@@ -98,19 +108,28 @@ class ForkedProcess(AgentProcess):
         return fork_server(program).why_unconfined
 
     def kill(self) -> None:
+        self._was_killed = True
         self._signal(signal.SIGKILL)
 
     def ask_for_stack(self) -> None:
         self._signal(STACK_SIGNAL)
 
     def close(self) -> None:
-        with self._control:
-            with suppress(OSError):
-                self._control.shutdown(socket.SHUT_WR)
-            self.exit_code = int(self._control.recv(_MESSAGE_SIZE) or -signal.SIGKILL)
+        with suppress(OSError):
+            self._control.shutdown(socket.SHUT_WR)
+        answer = self._control.recv(_MESSAGE_SIZE)
+        self.exit_code = int(answer or -signal.SIGKILL)
+        self.killed_from_outside = not (answer or self._was_killed)
+        if not answer:
+            # A fork server that was killed could not.
+            shutil.rmtree(self.scratch, ignore_errors=True)
         with suppress(BlockingIOError):
             dump = os.read(self._stack, 2**16)
             # faulthandler writes what is not ASCII as escapes.
             self.stack_dump = dump.decode("unicode_escape", "replace")
+        self._close_descriptors()
+
+    def _close_descriptors(self) -> None:
+        self._control.close()
         for descriptor in (self.channel.requests, self.channel.replies, self._stack):
             os.close(descriptor)

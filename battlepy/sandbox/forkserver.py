@@ -24,8 +24,10 @@ from battlepy.sandbox.forked import CONFINED, STACK_SIGNAL
 from battlepy.sandbox.mailbox import Channel
 from battlepy.sandbox.scratch import new_scratch
 from battlepy.sandbox.shared_page import open_page
+from battlepy.sandbox.syscalls import OUTSIDE_SIGNALS
 
 _REQUESTS, _REPLIES, _STACK = 3, 4, 5
+_PF_EXITING = 4
 
 
 class Child(NamedTuple):
@@ -33,12 +35,23 @@ class Child(NamedTuple):
     scratch: tempfile.TemporaryDirectory[str]
     control: socket.socket
 
-    def end(self) -> None:
+    def end(self, *, confined: bool, was_asked: bool = True) -> None:
+        """Sends the engine the exit code, or nothing if someone else has ended the process."""
+        was_dying = _is_dying(self.pid)
         os.kill(self.pid, signal.SIGKILL)
         exit_code = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
         self.scratch.cleanup()
+        from_outside = confined and was_dying and -exit_code in OUTSIDE_SIGNALS
         with self.control, suppress(OSError):
-            self.control.send(str(exit_code).encode())
+            if was_asked and not from_outside:
+                self.control.send(str(exit_code).encode())
+
+
+def _is_dying(pid: int) -> bool:
+    """Linux sets this flag before it closes the pipes by which the engine notices a death."""
+    with suppress(OSError), open(f"/proc/{pid}/stat", "rb", buffering=0) as status:
+        return bool(int(status.read().rpartition(b")")[2].split()[6]) & _PF_EXITING)
+    return False
 
 
 def main(program_name: str, temporary_folder: str) -> NoReturn:
@@ -58,7 +71,7 @@ def main(program_name: str, temporary_folder: str) -> NoReturn:
             for key, _ in selector.select():
                 if key.data:
                     selector.unregister(key.fileobj)
-                    key.data.end()
+                    key.data.end(confined=not confiner.why_unable)
                 elif not (descriptors := socket.recv_fds(engine, 1, 7)[1]):
                     sys.exit()
                 elif child := _fork(descriptors, temporary_folder, program, confiner):
@@ -66,7 +79,7 @@ def main(program_name: str, temporary_folder: str) -> NoReturn:
     finally:
         for key in selector.get_map().values():
             if key.data:
-                key.data.end()
+                key.data.end(confined=not confiner.why_unable, was_asked=False)
         os._exit(0)
 
 

@@ -27,7 +27,8 @@ _FIXED = {
 _SIGNAL_CAUSES = {
     "SIGSEGV": "a segmentation fault",
     "SIGABRT": "abort()",
-    "SIGKILL": "a kill signal, as when the machine is out of memory",
+    "SIGKILL": "a kill signal",
+    "SIGSYS": "a signal that it sent itself",
 }
 
 
@@ -64,6 +65,8 @@ class AgentProcess(ABC):
     scratch: str
     exit_code = 0
     """After `close`. Negative for a signal."""
+    killed_from_outside = False
+    """After `close`: whether it is certain that neither the agent nor the engine ended it."""
     stack_dump = ""
     """After `close`: what `faulthandler` wrote, or what the agent forged."""
 

@@ -3,12 +3,16 @@
 import errno
 import fcntl
 import os
+import signal
 import termios
 from contextlib import suppress
 
 from seccompy import Action, CmpOp, Filter, syscall_nr
 
-_SIGNALLING = ("kill", "tkill", "tgkill")
+OUTSIDE_SIGNALS = (signal.SIGKILL, signal.SIGTERM)
+"""How users and the system end a process. No confined agent can send one."""
+_SIGNALLING = {"kill": 1, "tkill": 1, "tgkill": 2}
+"""Which argument of each is the signal."""
 _ALLOWED = (
     # Descriptors that it holds.
     *("read", "write", "readv", "writev", "pread64", "pwrite64", "lseek", "close", "close_range"),
@@ -77,6 +81,9 @@ def common_filter() -> Filter:
 def signal_filter(pid: int) -> Filter:
     """Landlock limits signals only from Linux 6.12, so this does it for every kernel."""
     rules = Filter(default=Action.ALLOW)
-    for name in _SIGNALLING:
+    for name, argument in _SIGNALLING.items():
         rules.errno(name, errno.EPERM, args=[(0, CmpOp.NE, pid)])
+        # It dies of SIGSYS instead, or it could pass its death off as the machine's doing.
+        for number in OUTSIDE_SIGNALS:
+            rules.kill(name, args=[(argument, CmpOp.MASKED_EQ, number, 2**32 - 1)])
     return rules

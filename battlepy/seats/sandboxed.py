@@ -1,12 +1,15 @@
 """The sandboxed seat: it forwards the referee's calls to a local seat in another process."""
 
+import os
 import pickle
+import shutil
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from random import Random
 from time import perf_counter
 
-from battlepy.common.errors import LoadError
+from battlepy.common.errors import TRY_AGAIN, LoadError, MachineError
 from battlepy.entries.source import PythonSource
 from battlepy.game.grid import Grid
 from battlepy.game.placements import Cell
@@ -42,6 +45,15 @@ def sandboxed_seat(
         yield seat
 
 
+def _require_sound_disk(source: PythonSource) -> None:
+    """An agent is not to blame for failing to load if its files are gone or have no room."""
+    temporary = tempfile.gettempdir()
+    if not all(map(os.path.exists, source.files)):
+        raise MachineError(f"the files of {source.spec} were deleted during the run. {TRY_AGAIN}")
+    if shutil.disk_usage(temporary).free < max(map(os.path.getsize, source.files)):
+        raise MachineError(f"{source.spec} could not load, since {temporary} is full. {TRY_AGAIN}")
+
+
 class SandboxedSeat:
     _asker: Asker
 
@@ -59,6 +71,10 @@ class SandboxedSeat:
     def seconds(self) -> float:
         return self._clock.seconds
 
+    @property
+    def must_reload(self) -> bool:
+        return self.supervisor.process is None
+
     def load(self) -> None:
         process = launch(runner.__name__, with_terminal=self._setup.options.debug)
         self._asker = Asker(process.channel, BriefWait(process.pid))
@@ -71,6 +87,7 @@ class SandboxedSeat:
             self.name, self.hints = self._send(request, wire.Ready)
         except FaultError as error:
             self.supervisor.end_process()
+            _require_sound_disk(self._setup.source)
             raise LoadError(error.fault.message, error.fault.traceback) from None
         # Afresh, so that nothing that it did while loading counts in a game.
         self._clock.follow(process.pid)

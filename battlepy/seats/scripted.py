@@ -7,7 +7,7 @@ from typing import NoReturn
 from battlepy.game.grid import Grid
 from battlepy.game.placements import Cell
 from battlepy.game.record import Fault
-from battlepy.game.seat import FaultError, Seat
+from battlepy.game.seat import FaultError, Seat, must_reload
 from battlepy.game.target import ShotResult
 
 OFF_BOARD = (-1, -1)
@@ -58,6 +58,10 @@ class FleetRevealingSeat:
     @property
     def seconds(self) -> float:
         return self._seat.seconds
+
+    @property
+    def must_reload(self) -> bool:
+        return must_reload(self._seat)
 
     def start(self) -> Grid:
         self.fleet = self._seat.start()

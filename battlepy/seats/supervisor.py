@@ -4,6 +4,7 @@ import threading
 from functools import partial
 from io import TextIOWrapper
 
+from battlepy.common.errors import TRY_AGAIN, MachineError
 from battlepy.entries.source import PythonSource
 from battlepy.game.record import Reason
 from battlepy.game.seat import FaultError
@@ -65,6 +66,11 @@ class Supervisor:
         assert self.process is not None
         process, reason = self.process, self.killed_for
         self.end_process()
+        if process.killed_from_outside and not reason:
+            raise MachineError(
+                f"the process of {self._source.spec} was killed from outside, by a user or for "
+                f"want of memory. {TRY_AGAIN}"
+            )
         if reason is Reason.CLOCK:
             kind, text = VIOLATION, f"{self._clock.overrun}, and had to be killed"
         elif reason:

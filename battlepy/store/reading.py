@@ -4,7 +4,7 @@ import os
 import sqlite3
 import struct
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -27,6 +27,8 @@ _GAMES = """SELECT first, winner, fleet1, fleet2, shots, strays, microseconds1, 
     faults.json FROM games LEFT JOIN faults ON faults.id = games.faults
     WHERE match = ? AND number BETWEEN ? AND ? ORDER BY number"""
 _LAST_NUMBER = 2**62
+_FIRST_BYTE = b"S"
+"""SQLite writes it into an empty file that it opens on a FAT drive under macOS."""
 
 
 class SavedMatch(NamedTuple):
@@ -65,6 +67,10 @@ def open_results(path: str) -> Iterator[ResultsFile]:
 
 @contextmanager
 def connected(path: str, mode: str) -> Iterator[sqlite3.Connection]:
+    # SQLite takes any file of one byte as empty. Once connected, reading it would drop our lock.
+    with suppress(OSError):
+        if os.path.getsize(path) == 1 and Path(path).read_bytes() != _FIRST_BYTE:
+            raise _not_ours(path)
     # Not `as_uri`, whose imports take a tenth as long as a usual battle.
     address = f"file:{quote(bytes(Path(path).absolute()), safe='')}?mode={mode}"
     try:
@@ -109,8 +115,7 @@ class ResultsFile:
             database.execute(f"PRAGMA {field}").fetchone()[0]
             for field in ("application_id", "user_version")
         )
-        # By its size, because SQLite would take a file of one byte as empty too.
-        self.is_blank = os.path.getsize(path) == 0
+        self.is_blank = os.path.getsize(path) <= len(_FIRST_BYTE)
         if application != RESULTS_APPLICATION_ID and not self.is_blank:
             raise _not_ours(path)
         if self.format > layout.FORMAT:

@@ -68,18 +68,6 @@ def test_processes_of_macos_and_windows_keep_the_hard_clock(name, monkeypatch):
     loses_that_game_and_plays_the_next(name, IN_THE_SANDBOX[name][0], WITHOUT_A_STACK[name])
 
 
-def test_ten_stalls_in_a_row_forfeit_the_rest_unplayed(folder):
-    folder.agent("bot.py", "def fireShot(self): os._exit(1)", top="import os")
-    games = list(play_match("bot", "samples.follower", 500))
-    assert {(game.winner, game.forfeit.reason) for game in games} == {(1, "crash")}
-    assert ["not played" in game.forfeit.message for game in games] == [False] * 10 + [True] * 490
-
-
-def test_stalls_that_are_not_in_a_row_forfeit_no_more():
-    games = play_match(str(MISBEHAVING / "hard_exit.py"), "samples.random_player", 26)
-    assert [bool(game.forfeit) for game in games] == [True, False] * 13
-
-
 @pytest.mark.parametrize("trust", [False, True])
 def test_clock_adds_up_all_hooks_of_a_game_and_time_left_shows_it(folder, capsys, trust):
     methods = """

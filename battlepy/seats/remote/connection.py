@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import httpx
 
-from battlepy.common.errors import LoadError
+from battlepy.common.errors import UnreachableError
 from battlepy.common.text import clip
 from battlepy.game.record import Reason
 from battlepy.game.seat import FaultError
@@ -77,10 +77,12 @@ class Connection:
         except _ConnectedError:
             return
         except httpx.TransportError as error:
-            raise LoadError(
-                f"nothing answers at {self._url} ({_cause(error)}). "
-                "Start the service, or check the URL."
-            ) from None
+            raise self.unreachable(_cause(error)) from None
+
+    def unreachable(self, cause: str) -> UnreachableError:
+        return UnreachableError(
+            f"nothing answers at {self._url} ({cause}). Start the service, or check the URL."
+        )
 
     def send(self, method: str, path: str) -> Reply:
         """Raises only when the clock runs out. Anything else that goes wrong is a `flaw`."""

@@ -17,6 +17,8 @@ from battlepy.seats.watchdog import WATCHDOG
 
 DELETE_SECONDS = 2.0
 """The longest wait for the reply to a DELETE, which is on no game's clock."""
+_DOWN = (0, 502, 503, 504)
+"""What a proxy or a forwarded port gives for a service that is down or full; 0 is no reply."""
 
 
 @contextmanager
@@ -42,6 +44,7 @@ class RemoteSeat:
         self.seconds = 0.0
         self._options, self._connection, self._clock = options, connection, clock
         self._game_id: str | None = None
+        self._has_answered = False
         self._grid = Grid()
         self._translator = protocol.ResultTranslator()
         self._shot: Cell = (0, 0)
@@ -86,6 +89,9 @@ class RemoteSeat:
 
     def _ask[Answer](self, path: str, read: Callable[[bytes], Answer], **parts: object) -> Answer:
         reply = self._post(path, **parts)
+        is_first, self._has_answered = not self._has_answered, True
+        if is_first and reply.status in _DOWN:
+            raise self._connection.unreachable(str(reply.forfeit("it began no game")))
         if reply.flaw:
             raise reply.forfeit(reply.flaw)
         try:
