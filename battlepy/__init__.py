@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from battlepy.authoring.score import score_agents as score_agents
     from battlepy.common.errors import LoadError as LoadError
+    from battlepy.common.errors import MachineError as MachineError
     from battlepy.game.grid import Grid as Grid
     from battlepy.game.record import GameRecord as GameRecord
     from battlepy.game.rules import Rules as Rules
@@ -18,6 +19,7 @@ _HOMES = {
     "GameRecord": "game.record",
     "Grid": "game.grid",
     "LoadError": "common.errors",
+    "MachineError": "common.errors",
     "Player": "player",
     "Rules": "game.rules",
     "play_game": "match.api",
@@ -28,6 +30,7 @@ __all__ = [
     "GameRecord",
     "Grid",
     "LoadError",
+    "MachineError",
     "Player",
     "Rules",
     "play_game",

@@ -19,7 +19,7 @@ from battlepy.store.reading import open_results
 from benchmarks.timing import AGENTS, ENVIRONMENT, ROOT, battlepy
 
 # Each game of a fixture that hangs costs a whole clock, so each fails before every game,
-# whatever its opponent does, and the rule of ten in a row ends the slow matches.
+# whatever its opponent does, and its budget ends the slow matches.
 ALWAYS = """
 from {name} import Agent as Sometimes
 
