@@ -1,5 +1,8 @@
 """`battlepy play`."""
 
+from collections.abc import Callable
+from functools import partial
+
 import click
 
 from battlepy.cli import options
@@ -8,6 +11,7 @@ from battlepy.cli.play_ending import seed_shown_at_the_end
 from battlepy.common.errors import UsageError
 from battlepy.entries.bundled import LADDER
 from battlepy.entries.locate import locate
+from battlepy.entries.source import Source
 from battlepy.match.seeds import seed_or_new
 from battlepy.play.duel import DEFAULT_OPPONENT, LEVELS, Opponents, bundled_source
 from battlepy.seats.options import AgentOptions
@@ -54,13 +58,14 @@ def play(
         raise UsageError("--against and --level both choose the opponent. Give one of them.")
     if not web and (port is not None or no_browser):
         raise UsageError("--port and --no-browser are for --web. Add that, or leave them out.")
+    find: Callable[[], Source]
     if against is None:
-        source = bundled_source(LEVELS[level] if level else DEFAULT_OPPONENT)
+        find = partial(bundled_source, LEVELS[level] if level else DEFAULT_OPPONENT)
     else:
-        source = locate(against)
-    warn_if_unconfined([source], agent_options)
+        find = partial(locate, against)
     seed = seed_or_new(seed)
-    opponents = Opponents(source, agent_options, seed, notify)
+    opponents = Opponents(find, agent_options, seed, notify)
+    warn_if_unconfined([opponents.wanted], agent_options)
     with seed_shown_at_the_end(seed):
         if web:
             _play_in_browser(opponents, port or 0, open_browser=not no_browser)

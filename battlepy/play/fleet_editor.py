@@ -20,10 +20,13 @@ class FleetEditor:
 
     @property
     def next_ship(self) -> int | None:
-        """The first ship that is not on the board."""
-        return next(
-            (ship for ship, placement in enumerate(self.grid.placements) if not placement), None
-        )
+        """The ship that was picked up last, or else the first that is not on the board."""
+        waiting = [ship for ship, placement in enumerate(self.grid.placements) if not placement]
+        for grid in reversed(self._steps):
+            for ship in waiting:
+                if grid.placements[ship]:
+                    return ship
+        return next(iter(waiting), None)
 
     @property
     def can_undo(self) -> bool:

@@ -30,7 +30,8 @@ def opponent_titles() -> dict[str, str]:
 
 
 def lot_news(duel: Duel) -> str:
-    return f"By lot, {'you fire' if duel.first == PERSON else f'{duel.name} fires'} first."
+    news = f"{duel.name} has changed, and was loaded again. " if duel.is_reloaded else ""
+    return f"{news}By lot, {'you fire' if duel.first == PERSON else f'{duel.name} fires'} first."
 
 
 def latest_shots(seat: HumanSeat) -> list[Shot]:

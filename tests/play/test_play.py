@@ -172,3 +172,16 @@ def test_an_agent_behind_a_url_plays_too(folder):
     url = re.search(r"http://[\d.:]+\d", server.stdout.readline())[0]
     output = play(folder, *ON_THE_LEFT, *KNOWN_CELLS, options=["--against", url]).stdout
     assert "The Patrol Boat is sunk!" in output and "You win, in 17 shots!" in output
+
+
+def test_agent_that_was_mended_after_a_forfeit_plays_its_new_code(folder):
+    terminal = folder.terminal("play", *against(folder, "def newGame(self): 1 / 0"))
+    terminal.type("random\nstart\n")
+    terminal.wait_for("forfeits")
+    against(folder, top="1 +")
+    terminal.type("y\nrandom\nA0\n")
+    terminal.wait_for("no longer loads")
+    against(folder)
+    terminal.type("B0\n")
+    terminal.wait_for("You fire at B0")
+    assert "was loaded again" in terminal.shown and "You fire at A0" not in terminal.shown

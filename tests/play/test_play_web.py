@@ -1,5 +1,6 @@
 """`battlepy play --web`, through its server and in Chromium."""
 
+import os
 import re
 import signal
 import sys
@@ -23,6 +24,7 @@ def serve(folder, *options, browser=("--no-browser",)):
 
 
 def order(client, action, **details):
+    details.setdefault("game", client.get("/game").json()["game"])
     return client.post(f"/game/{action}", params=details).raise_for_status().json()
 
 
@@ -125,7 +127,8 @@ def test_no_reply_depends_on_the_enemy_fleet_until_the_game_ends(folder):
         """
         _, client = serve(folder, "--against", folder.agent("bot.py", placing))
         early = [order(client, "random"), order(client, "start"), order(client, "fire", cell="A9")]
-        return [*early, client.get("/game").json()], order(client, "resign")
+        early.append(client.get("/game").json())
+        return [reply | {"server": "", "game": ""} for reply in early], order(client, "resign")
 
     (early, ending), (other_early, other_ending) = replies(0), replies(3)
     assert early == other_early
@@ -145,6 +148,7 @@ def test_orders_that_are_not_allowed_change_nothing(folder):
         order(client, "place", cell="A9", direction="right"),
         order(client, "place"),
         order(client, "nonsense"),
+        order(client, "random", game=""),
     ]
     assert all(reply.pop("problem") and reply == before for reply in refused)
     assert client.post("/game/random", headers={"Origin": "http://site.test"}).status_code == 403
@@ -184,11 +188,45 @@ def test_ctrl_c_does_not_wait_for_an_agent_that_hangs(folder):
     process, client = serve(
         folder, "--trust", "--clock", 3600, *against(folder, hang, "import time")
     )
-    order(client, "random")
+    game = order(client, "random")["game"]
     with ThreadPoolExecutor() as tab:
-        reply = tab.submit(client.post, "/game/start")
+        reply = tab.submit(client.post, "/game/start", params={"game": game})
         wait_until((folder.path / "hanging").exists)
         process.send_signal(signal.SIGINT)
         assert reply.result().status_code == 503
     assert process.communicate(timeout=PATIENCE)[1] == ""
     assert process.returncode == 130
+
+
+def test_files_have_their_types_whatever_the_system_says(folder):
+    folder.write("sitecustomize.py", "import mimetypes\nmimetypes.add_type('text/plain', '.js')")
+    folder.env["PYTHONPATH"] += os.pathsep + str(folder.path)
+    _, client = serve(folder)
+    for name in "play.js", "board.js":
+        assert client.get(f"/static/{name}").headers["Content-Type"].startswith("text/javascript")
+    assert client.get("/static/..%2Fapp.py").status_code == 404
+
+
+@pytest.mark.parametrize("options", [[], ["--trust"]])
+def test_agent_is_loaded_again_when_its_files_change_and_only_then(folder, options):
+    def fault_of_next_game():
+        order(client, "random")
+        state = order(client, "start")
+        order(client, "again")
+        return state["faults"][0], state["news"][0]["text"], state["wins"]
+
+    methods = (
+        "games = 0\ndef newGame(self):\n    self.games += 1\n    raise Exception(WORD, self.games)"
+    )
+    folder.write("words.py", "WORD = 'old'")
+    _, client = serve(folder, *options, *against(folder, methods, "from words import WORD"))
+    assert "('old', 1)" in fault_of_next_game()[0]
+    assert "('old', 2)" in fault_of_next_game()[0]
+    folder.write("words.py", "WORD = 1 / 0")
+    order(client, "random")
+    for _ in range(2):
+        refused = order(client, "start")
+        assert "ZeroDivisionError" in refused["problem"] and refused["next_ship"] is None
+    folder.write("words.py", "WORD = 'new'")
+    fault, news, wins = fault_of_next_game()
+    assert "('new', 1)" in fault and "loaded again" in news and wins == [3, 0]

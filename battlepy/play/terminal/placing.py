@@ -66,10 +66,13 @@ class Placing:
     def _confirm(self, line: str) -> None:
         if self._obey("undo" if line in NO else line):
             return
-        if line not in START:
+        is_shot = line not in START
+        if is_shot:
             if not any(map(str.isdigit, line)):
                 raise MoveError(READY_HELP)
             parse_cell(line, self._rules)
+        self._duel.reload_if_changed()
+        if is_shot:
             self._dialogue.unread(line)
         self._ready = True
 

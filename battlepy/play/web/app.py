@@ -10,13 +10,22 @@ from types import FrameType
 
 from starlette.applications import Starlette
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
-from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.responses import Response
+from starlette.routing import Route
 
-from battlepy.play.web.session import LOOK, Session
+from battlepy import web
+from battlepy.common.errors import BattlePyError
+from battlepy.play.web.session import Session
+from battlepy.play.web.state import State
 
-PAGE = Path(__file__).parent / "static" / "index.html"
+FOLDERS = Path(__file__).parent / "static", Path(web.__file__).parent / "static"
+MEDIA_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+"""Not the system's table: Windows may call a script plain text, and then no browser runs it."""
 HEADERS = {
     # Another site may not frame the page to steer clicks, and the page loads nothing from outside.
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
@@ -26,29 +35,44 @@ HEADERS = {
 
 
 def play_app(session: Session) -> Starlette:
-    async def page(request: Request) -> Response:
-        return FileResponse(PAGE, headers=HEADERS)
+    files = {file.name: file for folder in FOLDERS for file in folder.iterdir()}
 
-    async def game(request: Request) -> Response:
-        action = request.path_params.get("action", LOOK)
-        answer = asyncio.wrap_future(session.order(action, request.query_params))
+    async def static(request: Request) -> Response:
+        file = files.get(request.path_params.get("name", "index.html"))
+        if not file or file.suffix not in MEDIA_TYPES:
+            return Response("There is no such file.", 404)
+        return Response(file.read_bytes(), headers=HEADERS, media_type=MEDIA_TYPES[file.suffix])
+
+    async def look(request: Request) -> Response:
+        return _reply(session.state)
+
+    async def order(request: Request) -> Response:
+        answer = asyncio.wrap_future(
+            session.order(request.path_params["action"], request.query_params)
+        )
         await asyncio.wait([answer, request.state.stopping], return_when=asyncio.FIRST_COMPLETED)
         if not answer.done():
             return Response("The server is stopping.", 503)
-        # As ASCII, because a file's name need not be valid Unicode.
-        return Response(json.dumps(answer.result()), headers=HEADERS, media_type="application/json")
+        try:
+            return _reply(answer.result())
+        except BattlePyError as error:
+            return _reply(session.state | {"problem": f"Start battlepy play again: {error}"})
 
-    files = StaticFiles(packages=[("battlepy.play.web", "static"), ("battlepy.web", "static")])
     return Starlette(
         routes=[
-            Route("/", page),
-            Route("/game", game),
+            Route("/", static),
+            Route("/static/{name}", static),
+            Route("/game", look),
             # A browser puts an Origin on every POST, by which the host turns other sites away.
-            Route("/game/{action}", game, methods=["POST"]),
-            Mount("/static", files),
+            Route("/game/{action}", order, methods=["POST"]),
         ],
         lifespan=_noticing_ctrl_c,
     )
+
+
+def _reply(state: State) -> Response:
+    # As ASCII, because a file's name need not be valid Unicode.
+    return Response(json.dumps(state), headers=HEADERS, media_type="application/json")
 
 
 @asynccontextmanager

@@ -1,9 +1,9 @@
 """The game behind the page. It runs in a thread of its own, where the person's seat can wait.
 
-The server and the game take turns: while the agent thinks, every order waits for its answer, so
-the server has nothing to do that would take the interpreter from the agent.
+Orders wait while the agent thinks. The latest state can be read at any time.
 """
 
+import secrets
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager
@@ -22,7 +22,6 @@ from battlepy.play.web import state as states
 from battlepy.play.web.state import State
 from battlepy.web.request_thread import RequestThread
 
-LOOK = "look"
 CLOSING_SECONDS = 1
 """How long Ctrl-C waits for an agent that is in the middle of a turn."""
 
@@ -36,7 +35,7 @@ class Order(NamedTuple):
 def open_session(opponents: Opponents) -> Iterator[Session]:
     """Loads the first opponent on entry, or raises `LoadError`."""
     session = Session(opponents)
-    first_state = session.order(LOOK, {})
+    first_state = session.order("begin", {})
     session.orders.thread.start()
     try:
         first_state.result()
@@ -51,6 +50,11 @@ class Session:
         self._opponents = opponents
         self.orders = RequestThread[Order, State](self._run)
         self._duel: Duel
+        self._server = secrets.token_hex(4)
+        """Tells this run's games from those that a page saw before a restart."""
+        self._games = self._version = 0
+        self.state: State = {}
+        """For any thread. It is replaced whole, and never changed."""
 
     def order(self, action: str, details: Mapping[str, str]) -> Future[State]:
         """For any thread. The answer is the state, with a `problem` if the order was refused."""
@@ -59,10 +63,12 @@ class Session:
     def _run(self) -> None:
         try:
             with self._opponents:
+                self.orders.take()
                 self._play_games()
         except ShutDown:
             return
         except Exception as error:
+            self.state = self.state | {"thinking": False}
             # Whoever waits for the game, now or later, hears why there is none.
             while True:
                 self.orders.fail(error)
@@ -71,6 +77,7 @@ class Session:
     def _play_games(self) -> NoReturn:
         self._duel = self._opponents.duel(self._opponents.wanted.spec)
         while True:
+            self._games += 1
             fleet = self._place_fleet()
             seat, record = self._duel.play(fleet, self._aim)
             self._wait(states.ended_state(self._duel, seat, record), self._play_again)
@@ -96,6 +103,7 @@ class Session:
             case "choose":
                 self._duel = self._opponents.duel(order.details.get("opponent", ""))
             case "start" if editor.grid.all_placed:
+                self._duel.reload_if_changed()
                 return True
             case _:
                 raise MoveError("Place your fleet and start the game first.")
@@ -120,13 +128,19 @@ class Session:
 
     def _wait[Outcome](self, state: State, obey: Callable[[Order], Outcome]) -> Outcome:
         """Answers the last order with `state`, then waits for one that `obey` accepts."""
-        reply = state = states.setting_state(self._opponents, self._duel) | state
+        self._version += 1
+        game = f"{self._server}-{self._games}"
+        state |= states.setting_state(self._opponents, self._duel)
+        state |= {"server": self._server, "game": game, "version": self._version, "thinking": False}
+        reply = state
         while True:
+            self.state = state
             self.orders.answer(reply)
             order = self.orders.take()
-            reply = state
-            if order.action != LOOK:
-                try:
-                    return obey(order)
-                except BattlePyError as error:
-                    reply = state | {"problem": str(error)}
+            self.state = state | {"thinking": True}
+            try:
+                if order.details.get("game") != game:
+                    raise MoveError("That was meant for an earlier game, so nothing was done.")
+                return obey(order)
+            except BattlePyError as error:
+                reply = state | {"problem": str(error)}

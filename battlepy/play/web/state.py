@@ -14,10 +14,11 @@ type State = dict[str, Any]
 
 def setting_state(opponents: Opponents, duel: Duel) -> State:
     titles, rules = wording.opponent_titles(), opponents.rules
+    titles.setdefault(opponents.wanted.spec, opponents.wanted.id)
     return {
         "width": rules.width,
         "height": rules.height,
-        "opponents": [{"spec": spec, "title": titles.get(spec, spec)} for spec in opponents.specs],
+        "opponents": [{"spec": spec, "title": titles[spec]} for spec in opponents.specs],
         "opponent": {"spec": duel.spec, "name": duel.name},
         "wins": [side.wins for side in duel.tally.sides],
     }

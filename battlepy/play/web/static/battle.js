@@ -36,20 +36,21 @@ export class Battle {
     }
     byId("news").replaceChildren(...news);
     byId("resign").hidden = ended;
-    byId("result").hidden = !ended;
+    byId("outcome").hidden = byId("result").hidden = !ended;
     if (ended) showResult(state);
   }
 
   // Not the button: one Enter too many would sweep the result away unread.
   focus() {
-    if (this.#state.phase === "ended") byId("verdict").focus();
-    else this.#enemy.focus();
+    if (this.#state.phase !== "ended") return this.#enemy.focus();
+    byId("verdict").focus({ preventScroll: true });
+    byId("verdict").scrollIntoView({ block: "nearest" });
   }
 }
 
 function showResult({ won, verdict, faults, score: [heading, ...sides] }) {
   const row = (tag, texts) => element("tr", "", ...texts.map((text) => element(tag, "", text)));
-  byId("result").classList.toggle("won", won);
+  byId("outcome").classList.toggle("won", won);
   byId("verdict").textContent = verdict;
   byId("faults").textContent = faults.join("\n");
   byId("score").replaceChildren(row("th", heading), ...sides.map((side) => row("td", side)));

@@ -4,6 +4,7 @@ import { Board } from "./board.js";
 import { byId, drawRoster } from "./parts.js";
 
 const sameCell = (a, b) => String(a) === String(b);
+const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 
 export class Placing {
   #board;
@@ -13,6 +14,8 @@ export class Placing {
   #cursor = null;
   #byTouch = false;
   #tapped = null;
+  // A ship that was picked up, and how far from its top or left end it is held.
+  #grip = null;
 
   constructor({ width, height }, order) {
     this.#order = order;
@@ -41,7 +44,7 @@ export class Placing {
     byId("rotate").disabled = !ship;
     byId("undo").disabled = !state.can_undo;
     byId("start").disabled = Boolean(ship);
-    byId("place").hidden = !ship;
+    if (this.#grip?.name !== ship?.name) this.#grip = null;
     drawRoster(byId("yard-roster"), state.own.ships, ({ cells }, index) => {
       if (cells.length) return "placed";
       return index === state.next_ship ? "next" : "waiting";
@@ -65,9 +68,9 @@ export class Placing {
   get #preview() {
     if (!this.#inHand || !this.#cursor || this.#shipAt(this.#cursor)) return null;
     const [{ size }, [x, y]] = [this.#inHand, this.#cursor];
-    const cells = Array.from({ length: size }, (_, step) =>
-      this.#across ? [Math.min(x, this.#state.width - size) + step, y] : [x, Math.max(y, size - 1) - step],
-    );
+    const [{ width, height }, held] = [this.#state, this.#grip?.offset ?? 0];
+    const [left, top] = [clamp(x - held, 0, width - size), clamp(y + held, size - 1, height - 1)];
+    const cells = Array.from({ length: size }, (_, step) => (this.#across ? [left + step, y] : [x, top - step]));
     return { cells, legal: !cells.some((cell) => this.#shipAt(cell)) };
   }
 
@@ -90,7 +93,9 @@ export class Placing {
     this.#point(cell);
     const ship = this.#shipAt(cell);
     if (ship) {
-      this.#across = ship.cells[0][1] === ship.cells[1][1];
+      this.#across = ship.cells.every(([, y]) => y === cell[1]);
+      const offset = ship.cells.filter(([x, y]) => x < cell[0] || y > cell[1]).length;
+      this.#grip = { name: ship.name, offset };
       this.#order("lift", { cell: this.#board.nameOf(cell) });
     } else if (confirmed) {
       this.#place();
