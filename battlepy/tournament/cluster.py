@@ -8,7 +8,7 @@ from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from typing import Any
 
-from battlepy.common.errors import BattlePyError, UsageError
+from battlepy.common.errors import BattlePyError, MachineError, UsageError
 from battlepy.entries.freeze import Snapshot
 from battlepy.entries.source import Source
 from battlepy.tournament.pool import Pool, as_they_end
@@ -44,7 +44,7 @@ def cluster_workers(address: str) -> Iterator[Workers]:
             client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
             yield _Cluster(client)
         except (dask.KilledWorker, CancelledError, OSError, ImportError, RuntimeError) as error:
-            raise BattlePyError(
+            raise MachineError(
                 f"the cluster failed: {error}. See that its scheduler and a worker run, with "
                 "BattlePy installed. With --save, the same command goes on from here."
             ) from None

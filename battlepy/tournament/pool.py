@@ -13,7 +13,7 @@ from multiprocessing.queues import SimpleQueue
 from types import ModuleType
 from typing import Any
 
-from battlepy.common.errors import BattlePyError
+from battlepy.common.errors import MachineError
 from battlepy.tournament.workers import Job
 
 POLL_SECONDS = 0.1
@@ -41,7 +41,7 @@ class Pool:
         try:
             yield from as_they_end(map(self._submit, jobs), lambda: self._size, self._new_reports)
         except BrokenProcessPool:
-            raise BattlePyError(
+            raise MachineError(
                 "a worker process died. If you gave --trust, an agent may have ended it: run "
                 "without --trust. With --save, the same command goes on from here."
             ) from None

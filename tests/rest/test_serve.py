@@ -11,7 +11,7 @@ import pytest
 
 from battlepy.seats.sandboxed import why_not_confined
 from tests.rest_support import GRID, LABELS, SHIP_LABELS, serve
-from tests.support import PATIENCE, Folder, wait_until
+from tests.support import PATIENCE, Folder, is_alive, wait_until
 
 # It writes each hook that it gets, and does as the opponent's shots in row J tell it.
 WITNESS = """
@@ -269,3 +269,16 @@ def test_same_seed_gives_the_same_fleets(folder):
         return start_game(url).json()["grid"]
 
     assert first_grid(1) == first_grid(1) != first_grid(2)
+
+
+def test_agent_that_is_killed_from_outside_fails_one_game_and_plays_the_next(folder):
+    server = Server(folder)
+    with server.game() as post:
+        (fork_server,) = psutil.Process(server.process.pid).children()
+        agents = fork_server.children()
+        fork_server.kill()
+        wait_until(lambda: not any(map(is_alive, agents)))
+        assert "(crash)" in post("shot").json()["error"]
+    with server.game() as post:
+        assert post("shot").json() == {"letter": "A", "number": 1}
+    assert "Traceback" not in server.log.read_text()

@@ -7,7 +7,10 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
+from battlepy.common.errors import MachineError
 from battlepy.entries.source import PythonSource
+from battlepy.game.record import Reason
+from battlepy.game.seat import FaultError
 from battlepy.match.opening import AgentSeat, open_agent
 from battlepy.seats.options import AgentOptions
 from battlepy.seats.output import CapturedOutput
@@ -36,7 +39,11 @@ class Instance:
     ) -> Answer:
         """Runs one of the seat's methods."""
         future: Future[Answer] = self._steps.submit(lambda: step(*arguments))
-        return await asyncio.wrap_future(future)
+        try:
+            return await asyncio.wrap_future(future)
+        except MachineError:
+            # The protocol cannot call a game off. The seat loads the agent again for the next.
+            raise FaultError.of(Reason.CRASH, "the machine stopped its process") from None
 
     def close(self) -> Future[None]:
         closed = self._steps.submit(self._stack.close)
