@@ -274,7 +274,9 @@ def test_same_seed_gives_the_same_fleets(folder):
 def test_agent_that_is_killed_from_outside_fails_one_game_and_plays_the_next(folder):
     server = Server(folder)
     with server.game() as post:
-        (fork_server,) = psutil.Process(server.process.pid).children()
+        (fork_server,) = filter(
+            psutil.Process.children, psutil.Process(server.process.pid).children()
+        )
         agents = fork_server.children()
         fork_server.kill()
         wait_until(lambda: not any(map(is_alive, agents)))
