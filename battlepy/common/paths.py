@@ -10,9 +10,14 @@ def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
+def current_folder() -> str:
+    """Spelt as `realpath` spells it. Windows keeps whatever letter case the user typed."""
+    return os.path.realpath(os.getcwd())
+
+
 def shown(path: str) -> str:
     """A path as messages give it: from the current folder if it is below that."""
-    return path.removeprefix(os.getcwd().rstrip(os.sep) + os.sep)
+    return path.removeprefix(current_folder().rstrip(os.sep) + os.sep)
 
 
 def package_folders() -> list[str]:

@@ -3,15 +3,17 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
-from itertools import accumulate, islice, product
+from itertools import accumulate, chain, islice, product
 
 from battlepy.common.errors import LoadError
-from battlepy.common.paths import is_within, shown
+from battlepy.common.paths import is_within
 from battlepy.entries.bundled import SAMPLES_FOLDER, is_bundled
+from battlepy.entries.clutter import is_clutter, is_clutter_name
+from battlepy.entries.file_names import could_name_file, paths_matching
 from battlepy.entries.finder import Finder, absolute_name
-from battlepy.entries.scan import scan
+from battlepy.entries.scan import Scan, scan
 from battlepy.entries.source import PythonSource, Source
 
 MAX_FILES = 10_000
@@ -21,13 +23,15 @@ RESULTS_APPLICATION_ID = int.from_bytes(b"BtPy")
 _SQLITE_COMPANIONS = ("-journal", "-wal", "-shm")
 
 
-def list_files(source: PythonSource) -> tuple[str, ...]:
+def list_files(source: PythonSource, label: str) -> tuple[str, ...]:
+    """`label` is what an error calls the agent."""
     path, module, finder = source.path, source.module, source.finder
     argstring = source.argstring or ""
     arguments = {argstring, *re.split(r"[\s=,]+", argstring)}
-    files = {path}
+    files = {path, *finder.listed}
     if finder.root_folder:
-        files.update(_limited(files_below(finder.root_folder, finder), path))
+        files.update(_limited(files_below(finder.root_folder, finder), label))
+    takes_data = not (finder.root_folder or finder.listed)
     waiting = [(file, _package_of(file, finder)) for file in files if file.endswith(".py")]
     waiting.append((path, module if is_package_file(path) else module.rpartition(".")[0]))
     waiting += _modules_named(module, finder)
@@ -38,20 +42,29 @@ def list_files(source: PythonSource) -> tuple[str, ...]:
             continue
         seen.add(item)
         files.add(file)
-        if not file.lower().endswith(".py"):
+        if not (file == path or file.lower().endswith(".py")):
             continue
         found = scan(file)
         for name, level in found.imports:
             with suppress(ImportError):
                 waiting += _modules_named(absolute_name(name, package, level), finder)
-        if not finder.root_folder and not is_bundled(file):
+        if takes_data and not is_bundled(file):
             folders = {os.path.dirname(file), os.path.dirname(path)}
             texts = found.strings | arguments
             named = (data for text in texts for data in _data_named(text, folders, finder))
-            files.update(_limited(named, path))
-    if len(files) > MAX_FILES or sum(map(os.path.getsize, files)) > MAX_BYTES:
-        raise _too_large(path)
+            files.update(_limited(chain(named, _data_like(found, folders, finder)), label))
+    require_small(files, label)
     return tuple(sorted(files))
+
+
+def own_files(folder: str, label: str = "") -> list[str]:
+    """All that an entry in this folder would get."""
+    return _limited(files_below(folder, Finder((folder,))), label)
+
+
+def require_small(files: Collection[str], label: str) -> None:
+    if len(files) > MAX_FILES or sum(map(os.path.getsize, files)) > MAX_BYTES:
+        raise _too_large(label)
 
 
 def fingerprint(source: Source) -> str:
@@ -71,16 +84,6 @@ def is_package_file(path: str) -> bool:
     return os.path.basename(path) == "__init__.py"
 
 
-def is_clutter(path: str) -> bool:
-    """Whether this is something that tools leave in a folder, and no part of any agent."""
-    name = os.path.basename(path)
-    return (
-        name.startswith(".")
-        or name in ("__pycache__", "__MACOSX")
-        or os.path.isfile(os.path.join(path, "pyvenv.cfg"))
-    )
-
-
 def files_below(folder: str, finder: Finder) -> Iterator[str]:
     for parent, subfolders, names in os.walk(folder):
         subfolders[:] = [name for name in subfolders if not is_clutter(os.path.join(parent, name))]
@@ -90,7 +93,10 @@ def files_below(folder: str, finder: Finder) -> Iterator[str]:
 
 def _is_own_file(path: str, finder: Finder) -> bool:
     return (
-        os.path.isfile(path) and not is_clutter(path) and finder.owns(path) and not is_results(path)
+        os.path.isfile(path)
+        and not is_clutter_name(os.path.basename(path))
+        and finder.owns(path)
+        and not is_results(path)
     )
 
 
@@ -120,7 +126,7 @@ def _modules_named(name: str, finder: Finder) -> Iterator[tuple[str, str]]:
 
 
 def _data_named(text: str, folders: set[str], finder: Finder) -> Iterator[str]:
-    if not text or len(text) > 255 or not text.isprintable():
+    if not could_name_file(text):
         return
     # Without its first slash too, as in `HERE + "/weights.json"`.
     for folder, name in product(folders, {text, text.lstrip("/\\")}):
@@ -133,15 +139,22 @@ def _data_named(text: str, folders: set[str], finder: Finder) -> Iterator[str]:
             yield path
 
 
-def _limited(files: Iterator[str], path: str) -> list[str]:
+def _data_like(found: Scan, folders: set[str], finder: Finder) -> Iterator[str]:
+    for folder, pattern in product(folders, found.patterns):
+        for path in paths_matching(pattern, folder):
+            if is_within(path, folder) and _is_own_file(path, finder):
+                yield path
+
+
+def _limited(files: Iterator[str], label: str) -> list[str]:
     taken = list(islice(files, MAX_FILES + 1))
     if len(taken) > MAX_FILES:
-        raise _too_large(path)
+        raise _too_large(label)
     return taken
 
 
-def _too_large(path: str) -> LoadError:
+def _too_large(label: str) -> LoadError:
     return LoadError(
-        f"{shown(path)} comes with over {MAX_FILES:,} files or {MAX_BYTES // 2**30} GiB. "
-        "Give it a folder of its own, with only what it needs."
+        f"{label.rstrip('/') or 'the entry'} comes with over {MAX_FILES:,} files or "
+        f"{MAX_BYTES // 2**30} GiB. Give it a folder of its own, with only what it needs."
     )

@@ -23,7 +23,7 @@ class Found(NamedTuple):
     """Where its submodules are, if it is a package."""
 
 
-def _is_installed(name: str) -> bool:
+def is_installed(name: str) -> bool:
     if name in sys.stdlib_module_names:
         return True
     return PathFinder.find_spec(name, package_folders()) is not None
@@ -37,6 +37,8 @@ class Finder:
     """For an entry that is a folder: nothing outside it is the agent's."""
     rivals: tuple[str, ...] = ()
     """Other entries' folders beside this agent, which are never its own."""
+    listed: frozenset[str] = frozenset()
+    """In a folder of entries: the only files outside `root_folder` that are the agent's."""
     among_strangers: bool = False
     """Whether a neighbour's `math.py` must not stand in for the real one."""
 
@@ -44,14 +46,17 @@ class Finder:
         """For a copy that holds nothing but the agent's files. `paths` maps old folders to new."""
         root_folder = self.root_folder and paths[self.root_folder]
         roots = tuple(paths[root] for root in self.roots)
-        return Finder(roots, root_folder, among_strangers=self.among_strangers)
+        listed = frozenset(paths[file] for file in self.listed)
+        return Finder(roots, root_folder, listed=listed, among_strangers=self.among_strangers)
 
     def owns(self, path: str) -> bool:
         """Whether this path could be the agent's."""
         if is_bundled(path):
             return True
-        homes = (self.root_folder,) if self.root_folder else self.roots
+        homes = (self.root_folder,) if self.root_folder else () if self.listed else self.roots
         real = os.path.realpath(path)
+        if real in self.listed or any(is_within(file, real) for file in self.listed):
+            return any(is_within(real, root) for root in self.roots)
         return (
             any(is_within(real, home) and "." not in _initials(real, home) for home in homes)
             and not any(is_within(real, rival) for rival in self.rivals)
@@ -70,7 +75,7 @@ class Finder:
         if name == "samples":
             own = found or Found(None)
             return Found(own.file, tuple(dict.fromkeys((*own.folders, SAMPLES_FOLDER))))
-        if found and (self.among_strangers or not found.file) and _is_installed(name):
+        if found and (self.among_strangers or not found.file) and is_installed(name):
             return None
         return found
 
@@ -79,14 +84,25 @@ class Finder:
         for folder in folders:
             base = os.path.join(folder, name)
             package_file = os.path.join(base, "__init__.py")
-            if os.path.isfile(package_file) and self.owns(package_file):
+            if _is_named(base) and os.path.isfile(package_file) and self.owns(package_file):
                 return Found(package_file, (base,))
             for file in (base + ending for ending in (*EXTENSION_SUFFIXES, ".py")):
-                if os.path.isfile(file) and self.owns(file):
+                if _is_named(file) and os.path.isfile(file) and self.owns(file):
                     return Found(file)
-            if os.path.isdir(base) and (self.owns(base) or is_within(self.root_folder or "", base)):
+            is_folder = _is_named(base) and os.path.isdir(base)
+            if is_folder and (self.owns(base) or is_within(self.root_folder or "", base)):
                 plain_folders.append(base)
         return Found(None, tuple(plain_folders)) if plain_folders else None
+
+
+def _is_named(path: str) -> bool:
+    """Whether it exists, spelt just so. Python asks the same where a file system ignores case."""
+    folder, name = os.path.split(path)
+    if not os.path.exists(path):
+        return False
+    if not (os.path.exists(os.path.join(folder, name.swapcase())) and os.access(folder, os.R_OK)):
+        return True
+    return name in os.listdir(folder)
 
 
 def _initials(path: str, home: str) -> list[str]:

@@ -12,7 +12,8 @@ from battlepy.entries.bundled import SAMPLES_FOLDER, is_bundled
 from battlepy.entries.files import fingerprint
 from battlepy.entries.frozen_folder import FrozenFolder
 from battlepy.entries.ids import with_distinct_ids
-from battlepy.entries.locate import locate
+from battlepy.entries.locate import folders_of, kept_apart, locate
+from battlepy.entries.notebooks import is_notebook, script_of
 from battlepy.entries.source import PythonSource, RemoteSource, Source, Stamp
 
 type Places = dict[str, tuple[str, ...]]
@@ -21,9 +22,12 @@ type Places = dict[str, tuple[str, ...]]
 _OWN, _SAMPLES = "own", "samples"
 
 
-def admit(specs: Iterable[str], *, trust: bool = False) -> list[PythonSource | RemoteSource]:
+def admit(
+    specs: Iterable[str], *, trust: bool = False, main: str | None = None
+) -> list[PythonSource | RemoteSource]:
     """Finds and freezes agents that were named one by one."""
-    return [freeze(source, trust=trust) for source in with_distinct_ids(map(locate, specs))]
+    sources = with_distinct_ids(locate(spec, main) for spec in specs)
+    return [freeze(kept_apart(source, folders_of(sources)), trust=trust) for source in sources]
 
 
 def freeze[Kind: Source](source: Kind, *, trust: bool = False) -> Kind:
@@ -31,7 +35,9 @@ def freeze[Kind: Source](source: Kind, *, trust: bool = False) -> Kind:
     if not isinstance(source, PythonSource) or source.fingerprint:
         return source
     frozen: PythonSource = replace(source, original=source.home)
-    if not (trust or source.bundled):
+    if is_notebook(source.path):
+        frozen = _as_script(frozen)
+    elif not (trust or source.bundled):
         from shutil import copyfile
 
         frozen = _copied(frozen, _places(source), copyfile)
@@ -116,6 +122,21 @@ def _copied(
                     raise
                 raise LoadError(f"{shown(file)} cannot be read: {error.strerror}.") from None
     return replace(moved(source, paths), copy=folder)
+
+
+def _as_script(source: PythonSource) -> PythonSource:
+    """A copy in which `bot.ipynb` has become `bot.ipynb.py`."""
+    from shutil import copyfile
+
+    def copy_file(old: str, new: str) -> None:
+        if old == source.path:
+            Path(new).write_bytes(script_of(Path(old).read_bytes()))
+        else:
+            copyfile(old, new)
+
+    places = _places(source)
+    *folders, name = places[source.path]
+    return _copied(source, places | {source.path: (*folders, f"{name}.py")}, copy_file)
 
 
 def _sealed(source: PythonSource) -> PythonSource:

@@ -2,35 +2,42 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from pathlib import PurePath
 
 from battlepy.common.errors import LoadError
-from battlepy.common.paths import is_within, shown
+from battlepy.common.paths import current_folder, is_within, shown
+from battlepy.entries.assembly import Assembled, Workspace, assemble, is_zip, stem_of
 from battlepy.entries.bundled import SAMPLE_SPECS, SAMPLES_FOLDER, is_bundled
-from battlepy.entries.files import MAX_FILES, files_below, is_package_file, list_files
+from battlepy.entries.file_names import paths_matching
+from battlepy.entries.files import is_package_file, list_files
 from battlepy.entries.finder import Finder
-from battlepy.entries.scan import scan
+from battlepy.entries.main_file import is_code
+from battlepy.entries.scan import Scan, scan
 from battlepy.entries.source import PythonSource, RemoteSource, is_url
 
 
-def locate(spec: str) -> PythonSource | RemoteSource:
-    """Finds the agent and its files. It runs none of the agent's code."""
+def locate(spec: str, main: str | None = None) -> PythonSource | RemoteSource:
+    """Finds the agent and its files. It runs none of the agent's code.
+
+    `main` names the file that plays, where a folder or a zip has one of that name.
+    """
     spec = spec.strip()
     if is_url(spec):
         return RemoteSource(spec)
     name, argstring = split_spec(spec)
     path = os.path.expanduser(name)
-    cwd = os.getcwd()
-    if os.path.isfile(path) and path.lower().endswith(".py"):
+    if os.path.isfile(path) and is_code(path):
         return from_file(spec, argstring, path)
-    if _is_module_name(name) and (found := Finder((cwd,)).find(name)) and found.file:
-        if found.folders and not scan(found.file).defines_agent and os.path.isdir(path):
-            return from_folder(spec, argstring, path)
+    found = Finder((current_folder(),)).find(name) if _is_module_name(name) else None
+    is_folder = found and found.folders and os.path.isdir(path)
+    if found and found.file and (not is_folder or scan(found.file).defines_agent):
         return from_file(spec, argstring, found.file)
-    if os.path.isdir(path):
-        return from_folder(spec, argstring, path)
+    if os.path.isdir(path) or is_zip(path):
+        workspace = Workspace()
+        assembled = assemble(os.path.realpath(path), workspace, os.path.join(name, ""))
+        return from_assembled(spec, argstring, assembled, main, workspace)
     if _is_module_name(name) and os.path.isfile(linked := name.replace(".", os.sep) + ".py"):
         return from_file(spec, argstring, linked)
     elsewhere = Finder(tuple(os.path.realpath(root) for root in sys.path))
@@ -38,10 +45,33 @@ def locate(spec: str) -> PythonSource | RemoteSource:
     if found and found.file and scan(found.file).defines_agent:
         return from_file(spec, argstring, found.file)
     if os.path.exists(path):
-        raise LoadError(f"{name} is not a Python file. An agent is a .py file, or a folder.")
+        raise LoadError(
+            f"{name} is not a Python file. An agent is a .py file, a notebook, a folder or a zip."
+        )
     if os.path.islink(path):
         raise LoadError(f"{name} is a link to nothing. Mend the link, or copy the file in.")
     raise LoadError(f"no agent named {name!r}. {_suggestion(name)}")
+
+
+def kept_apart[Kind](source: Kind, folders: Iterable[str]) -> Kind:
+    """The same agent, with nothing from inside these other entries' folders."""
+    if not isinstance(source, PythonSource) or source.bundled or source.finder.listed:
+        return source
+    homes = [source.finder.root_folder] if source.finder.root_folder else source.finder.roots
+    rivals = tuple(
+        folder
+        for folder in sorted(folders)
+        if any(is_within(folder, home) for home in homes) and not is_within(source.path, folder)
+    )
+    if not rivals:
+        return source
+    apart = replace(source, finder=replace(source.finder, rivals=rivals))
+    return replace(apart, files=list_files(apart, source.spec))
+
+
+def folders_of(sources: Iterable[object]) -> set[str]:
+    """Those of the agents that are folders."""
+    return {s.home for s in sources if isinstance(s, PythonSource) and s.finder.root_folder}
 
 
 def split_spec(spec: str) -> tuple[str, str | None]:
@@ -60,6 +90,8 @@ def from_file(
     """The agent in one file. `neighbours` is given for a file in a folder of entries."""
     path = os.path.realpath(path)
     folder = os.path.dirname(path)
+    if is_code(path) and (problem := scan(path).problem_in(shown(path))):
+        raise LoadError(problem)
     if is_bundled(path):
         module = "samples." + _module_name(path, SAMPLES_FOLDER)
         finder = Finder((SAMPLES_FOLDER,), among_strangers=True)
@@ -69,54 +101,62 @@ def from_file(
     else:
         root = _import_root(folder)
         finder = Finder(tuple(dict.fromkeys((folder, root))))
-    return _with_files(PythonSource(spec, argstring, path, _module_name(path, root), finder))
+    module = _module_name(path, root)
+    name = os.path.basename(folder) if is_package_file(path) else stem_of(path)
+    return _with_files(PythonSource(spec, argstring, path, module, finder, default_name=name))
 
 
-def from_folder(spec: str, argstring: str | None, folder: str) -> PythonSource:
-    """The agent that is all of this folder, and nothing outside it."""
-    folder = os.path.realpath(folder)
-    candidates = agent_files(folder)
-    if len(candidates) > 1:
-        names = ", ".join(os.path.relpath(file, folder) for file in candidates)
-        raise LoadError(
-            f"{shown(folder)} has several files that define `Agent`: {names}. Keep it in one, "
-            "or choose in an __init__.py, as in `from .bot import Agent`."
-        )
-    if not candidates:
-        problems = (scan(file).problem for file in python_files(folder))
-        raise LoadError(
-            next(filter(None, problems), None)
-            or f"no file in {shown(folder)} defines `Agent`. End one with `Agent = YourClass`."
-        )
-    (path,) = candidates
+def from_assembled(
+    spec: str,
+    argstring: str | None,
+    assembled: Assembled,
+    main: str | None,
+    workspace: Workspace,
+    helpers: Iterable[str] = (),
+) -> PythonSource:
+    """The agent that is all of this folder, and nothing outside it but the shared `helpers`."""
+    folder, place = assembled.folder, assembled.main_file(main)
+    path = assembled.contents.paths[place]
     if is_bundled(path):
         return from_file(spec, argstring, path)
-    parent = os.path.dirname(folder)
-    roots = (os.path.dirname(path), folder, parent, _import_root(folder))
-    finder = Finder(tuple(dict.fromkeys(roots)), root_folder=folder)
-    module = _module_name(path, parent)
-    if not _is_module_name(module) or (found := finder.find(module)) is None or found.file != path:
-        module = _module_name(path, os.path.dirname(path))
-    return _with_files(PythonSource(spec, argstring, path, module, finder))
+    inside = [os.path.normpath(os.path.join(folder, up)) for up in PurePath(place).parents]
+    roots = [*inside, os.path.dirname(folder)]
+    is_temporary = workspace.holds(folder)
+    outer = [] if is_temporary else [_import_root(folder)]
+    finder = Finder(tuple(dict.fromkeys(roots + outer)), folder, listed=frozenset(helpers))
+    # The longest name that leads to it, so that relative imports reach as far up as they can.
+    names = [_module_name(path, root) for root in reversed(roots)]
+    fitting = (
+        name
+        for name in filter(_is_module_name, names)
+        if (found := finder.find(name)) and found.file == path
+    )
+    scans = assembled.contents.code.values()
+    workdir = max(inside, key=lambda each: _count_named(scans, each)) if inside[1:] else folder
+    source = PythonSource(
+        spec,
+        argstring,
+        path,
+        next(fitting, names[-1]),
+        finder,
+        workdir=workdir.removeprefix(folder).lstrip(os.sep).replace(os.sep, "/"),
+        default_name=os.path.basename(folder),
+        copy=workspace.folder if is_temporary else None,
+    )
+    return _with_files(source)
 
 
-def agent_files(folder: str) -> list[str]:
-    """The files nearest the top of a folder that define `Agent`; its `__init__.py` settles it."""
-    found = [file for file in python_files(folder) if scan(file).defines_agent]
-    depth = min((file.count(os.sep) for file in found), default=0)
-    nearest = [file for file in found if file.count(os.sep) == depth]
-    return list(filter(is_package_file, nearest)) or nearest
-
-
-def python_files(folder: str) -> list[str]:
-    files = islice(files_below(folder, Finder((folder,))), MAX_FILES)
-    return sorted(file for file in files if file.lower().endswith(".py"))
+def _count_named(scans: Iterable[Scan], folder: str) -> int:
+    """How many of the files that the code names are there, if this is the current folder."""
+    names = {text for found in scans for text in found.strings if text.strip("./\\")}
+    patterns = {pattern for found in scans for pattern in found.patterns}
+    paths = {os.path.join(folder, name) for name in names if not os.path.isabs(name)}
+    matched = sum(any(paths_matching(pattern, folder)) for pattern in patterns)
+    return sum(map(os.path.exists, paths)) + matched
 
 
 def _with_files(source: PythonSource) -> PythonSource:
-    if problem := scan(source.path).problem:
-        raise LoadError(problem)
-    return replace(source, files=list_files(source))
+    return replace(source, files=list_files(source, source.spec))
 
 
 def _is_module_name(name: str) -> bool:
@@ -125,8 +165,10 @@ def _is_module_name(name: str) -> bool:
 
 def _import_root(folder: str) -> str:
     """The folder that package imports start from: the current one, or the top package's parent."""
-    cwd = os.getcwd()
-    if is_within(folder, cwd) and _is_module_name(os.path.relpath(folder).replace(os.sep, ".")):
+    cwd = current_folder()
+    if is_within(folder, cwd) and _is_module_name(
+        os.path.relpath(folder, cwd).replace(os.sep, ".")
+    ):
         return cwd
     while folder != cwd and os.path.isfile(os.path.join(folder, "__init__.py")):
         folder, name = os.path.split(folder)

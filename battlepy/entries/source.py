@@ -49,6 +49,10 @@ class PythonSource:
     """What its seeds and results go by. By default, the last part of its spec."""
     file: str = ""
     """The file that plays, as its author knows it. By default, its path from `home`."""
+    workdir: str = ""
+    """Where its relative paths start, as a path from `home`."""
+    default_name: str = ""
+    """What results call it if its class is just `Agent`: its folder's or file's name."""
     fingerprint: str = ""
     """Set by `freeze`, as are the fields below."""
     original: str = ""
@@ -73,6 +77,11 @@ class PythonSource:
     def home(self) -> str:
         """The folder that holds the agent."""
         return self.finder.root_folder or os.path.dirname(self.path)
+
+    @property
+    def start_folder(self) -> str:
+        """Its current folder when it starts."""
+        return os.path.normpath(os.path.join(self.home, self.workdir))
 
     def takes_in(self, path: str) -> bool:
         """Whether a file at this real path is, or would be, one of the agent's."""

@@ -203,7 +203,10 @@ class LocalSeat:
         create(**argstring_keywords(create, self._source.argstring))
         if not self._context.initialised and agent_class.initPlayer is not Player.initPlayer:
             agent.initPlayer(**argstring_keywords(agent.initPlayer, self._source.argstring))
-        self.name = clip(str(agent.name).strip() or agent_class.__name__, MAX_NAME_LENGTH)
+        name = str(agent.name).strip() or agent_class.__name__
+        if name == "Agent" and isinstance(self._source, PythonSource):
+            name = self._source.default_name or name
+        self.name = clip(name, MAX_NAME_LENGTH)
         self.hints = misspelt_hooks(agent_class)
 
     def _find_class(self) -> type[Player]:

@@ -37,7 +37,7 @@ class _CappedStream(io.TextIOWrapper):
 def set_up(setup: Setup, clock: Clock, confine: Callable[[Limits], None]) -> LocalSeat:
     """Confines this process, and returns the seat in which to load the agent."""
     source, options, seed = setup
-    os.chdir(source.home)
+    os.chdir(source.start_folder)
     sys.dont_write_bytecode = True
     sys.argv = [source.path]
     if not options.debug:

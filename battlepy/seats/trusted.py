@@ -47,7 +47,7 @@ def trusted_seat(
 def _shared_folder(*sources: Source | None) -> str | None:
     """The folder of the user's agents, if they have one between them. A class has its caller's."""
     folders = {
-        source.home if isinstance(source, PythonSource) else None
+        source.start_folder if isinstance(source, PythonSource) else None
         for source in sources
         if isinstance(source, ClassSource)
         or (isinstance(source, PythonSource) and not source.bundled)

@@ -55,7 +55,7 @@ def test_with_no_options_the_two_random_samples_play_1000_games_that_the_seed_re
 def test_each_cause_of_forfeits_is_shown_once_with_its_count_and_traceback(folder):
     folder.agent("bot.py", "def opponentShot(self, shot): {}[shot]\ndef shothit(self): pass")
     output = folder.run("battle", "--p1", "bot", "--games", 30).stdout
-    assert output.count("Agent forfeited 30 games (exception), first in game 1") == 1
+    assert output.count("bot forfeited 30 games (exception), first in game 1") == 1
     assert output.count("def opponentShot(self, shot): {}[shot]") == 1
     assert "`shothit` is never called by the engine. Did you mean `shotHit`?" in output
 

@@ -28,8 +28,8 @@ def test_tournament_shows_every_match_and_names_cannot_steer_the_terminal(folder
     agents = "rude", "lost", "samples.follower"
     shown = folder.run("tournament", *agents, "--games", 1, "--vis", "--trust").stdout
     assert shown.count("Game 1 of 1") == 3
-    assert "Agent (no fleet)" in shown
-    assert "Agent forfeits (placement)" in shown
+    assert "lost (no fleet)" in shown
+    assert "lost forfeits (placement)" in shown
     assert "[red]R" in shown
     assert "\x1b" not in shown
 
@@ -62,7 +62,7 @@ def test_keys_set_the_pace_and_a_pause_costs_no_agent_its_clock(folder):
     terminal.type("f")
     assert terminal.exit_code() == 0
     assert "forfeit" not in terminal.shown
-    assert terminal.shown.count("[Agent] ouch") == 4
+    assert terminal.shown.count("[talker] ouch") == 4
     frames = terminal.shown[: terminal.shown.rfind("\x1b[?25h")]
     assert max(len(line) for line in click.unstyle(frames).splitlines()) < 40
     assert "\x1b[2J" not in frames and "\x1b[2K" not in frames

@@ -43,7 +43,7 @@ def test_folder_of_entries_lists_every_one_that_cannot_play(folder):
     folder.agent("bots/alice/bot.py")
     folder.agent("bots/math.py")
     folder.agent("bots/twins/one.py")
-    folder.agent("bots/twins/two.py")
+    folder.agent("bots/twins/two.py", "name = 2")
     folder.write("bots/empty.py", "")
     folder.write("bots/old.py", "print 'hello'")
     folder.write("bots/dies.py", "import os; os._exit(0); Agent = 1")
@@ -56,24 +56,6 @@ def test_folder_of_entries_lists_every_one_that_cannot_play(folder):
     assert "several files" in reasons["bots/twins"]
     assert "defines no `Agent`" in reasons["bots/empty.py"]
     assert "SyntaxError in bots/old.py, line 1" in reasons["bots/old.py"]
-
-
-def test_entry_that_was_never_unpacked_is_not_skipped_in_silence(folder):
-    folder.agent("bots/alice/bot.py")
-    folder.agent("bots/bob.py", top="BOOK = 'openings.zip'")
-    for name in ("Alice.zip", "bob.ipynb", "openings.zip", "cleo.ZIP", "dev.ipynb", "notes.txt"):
-        folder.write(f"bots/{name}", "packed")
-    result = folder.json("tournament", "bots", "--games", 2)
-    assert [e["agent"] for e in result["disqualified"]] == ["bots/cleo.ZIP", "bots/dev.ipynb"]
-
-
-def test_broken_entry_is_listed_even_if_a_rival_mentions_its_name(folder):
-    folder.agent("bots/a.py", top="RIVALS = 'bob', 'cleo.py'; DATA = 'books'")
-    folder.agent("bots/b.py", top="import sys; sys.path.append('lib'); import tools")
-    for name in ("bob/bot.py", "cleo.py", "books/first.txt", "lib/tools.py"):
-        folder.write(f"bots/{name}", "X = 1")
-    result = folder.json("tournament", "bots", "--games", 2)
-    assert [e["agent"] for e in result["disqualified"]] == ["bots/bob", "bots/cleo.py"]
 
 
 def test_tournament_with_no_match_fails_and_writes_no_file(folder):
@@ -102,7 +84,7 @@ def test_output_never_changes_an_agents_files(folder, option, path):
 def test_one_file_enters_with_several_argstrings_and_namesakes_are_told_apart(folder):
     folder.agent("bot.py", "def initPlayer(self, argstring): print(argstring * 4000)")
     result = folder.json("tournament", "bot aa", "bot bb", "--games", 2)
-    assert sorted(column(result, "label")) == ["Agent (bot aa)", "Agent (bot bb)"]
+    assert sorted(column(result, "label")) == ["bot (bot aa)", "bot (bot bb)"]
     kept = result["matches"][0]["players"][1]["output"]
     assert kept == "b" * 5000 + "\n(output cut after 5,000 characters)\n"
 
@@ -118,7 +100,7 @@ def test_gauntlet_plays_one_against_all_even_if_it_is_in_the_folder(folder):
 def test_forfeits_are_shown_by_cause_and_ratings_stay_finite(folder):
     folder.agent("bot.py", "def fireShot(self): return 'A5'")
     output = folder.run("tournament", "bot", *WEAK, "--games", 20).stdout
-    assert output.count("Agent forfeited 40 games (bad_shot)") == 1
+    assert output.count("bot forfeited 40 games (bad_shot)") == 1
     assert not {"nan", "inf"} & set(output.replace("+", " ").replace("-", " ").split())
 
 

@@ -1,0 +1,254 @@
+"""Which file of an entry plays. Where that is in doubt, the entry is refused.
+
+Files are given by their places in the entry, with `/` between the parts.
+"""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from pathlib import PurePosixPath
+from unicodedata import normalize
+
+from battlepy.common.errors import LoadError
+from battlepy.entries.bundled import LADDER
+from battlepy.entries.files import is_package_file
+from battlepy.entries.notebooks import is_notebook
+from battlepy.entries.scan import Scan, scan
+
+CODE_ENDINGS = (".py", ".ipynb")
+MAX_CODE_BYTES = 32 * 2**20
+_MAX_NAMED = 6
+
+_COPY_MARK = re.compile(r"(?: ?\(\d{1,2}\)|-\d{1,2}|-[0-9a-f-]{36}| - Copy| copy(?: \d+)?)\Z")
+_SIDE_FOLDER = re.compile(
+    r"_*(?:tests?|samples?|examples?|benchmarks?|opponents?|archived?|backups?|bak|build|dist"
+    r"|old(?:er)?|previous)(?:[ _-]?(?:versions?|\d+))?",
+    re.IGNORECASE,
+)
+_TEST_FILE = re.compile(r"test_.*|.*_test|tests?|conftest", re.IGNORECASE)
+_HANDOUT = re.compile(r"template|starter|skeleton|example|sample", re.IGNORECASE)
+_ENGINE = ("battlepy", "battlePy")
+
+
+def is_code(path: str) -> bool:
+    return path.lower().endswith(CODE_ENDINGS)
+
+
+def is_handout(name: str) -> bool:
+    """Whether it is named like the file that a course gives everyone to start from."""
+    return bool(_HANDOUT.search(PurePosixPath(name).name))
+
+
+def is_side_file(place: str) -> bool:
+    """Tests, samples and old versions, which play only if the entry has nothing else."""
+    path = PurePosixPath(place)
+    return bool(_TEST_FILE.fullmatch(path.stem)) or any(
+        map(_SIDE_FOLDER.fullmatch, path.parts[:-1])
+    )
+
+
+def earlier_names(name: str) -> list[str]:
+    """From this name back to `bot.py`, for Canvas's `bot-1.py` or a browser's `bot (1).py`."""
+    stem, ending = os.path.splitext(name)
+    names = [name]
+    while (mark := _COPY_MARK.search(stem)) and (stem := stem[: mark.start()]):
+        names.append(stem + ending)
+    return names
+
+
+def without_copy_mark(name: str) -> str:
+    return earlier_names(name)[-1]
+
+
+def is_exported_as(notebook: Scan, script: Scan) -> bool:
+    return not notebook.problem and notebook.definitions == script.definitions
+
+
+def named_by(main: str | None, places: Iterable[str]) -> list[str]:
+    """What `--main` means: that very place, or else a file of that name, or else a copy of one."""
+    if not main:
+        return []
+    wanted = _folded(main.strip().replace("\\", "/").removeprefix("./"))
+    wanted += "" if is_code(wanted) else ".py"
+    folded = {place: _folded(place) for place in places}
+    fitting = (
+        [place for place, name in folded.items() if name == wanted]
+        or [place for place, name in folded.items() if name.endswith(f"/{wanted}")]
+        or [p for p, name in folded.items() if f"/{without_copy_mark(name)}".endswith(f"/{wanted}")]
+    )
+    return [place for place in fitting if not is_side_file(place)] or fitting
+
+
+def _folded(name: str) -> str:
+    return normalize("NFC", name).casefold()
+
+
+class Contents:
+    """The files of one entry. `label` goes before their places in messages."""
+
+    def __init__(self, folder: str, files: Iterable[str], label: str = "") -> None:
+        start = len(folder.rstrip(os.sep)) + 1
+        self.paths = {file[start:].replace(os.sep, "/"): file for file in sorted(files)}
+        self._label = label
+        code = [place for place in self.paths if is_code(place) and not self._is_ours(place)]
+        scripts = (self.paths[place] for place in code if not is_notebook(place))
+        if sum(map(os.path.getsize, scripts)) > MAX_CODE_BYTES:
+            raise LoadError(
+                f"{label or 'it'} holds over {MAX_CODE_BYTES >> 20} MiB of Python. "
+                "Keep data in files of its own, and leave libraries out."
+            )
+        self.code: Mapping[str, Scan] = {place: scan(self.paths[place]) for place in code}
+        self._defining = Counter(_module_of(p) for p in code if self.code[p].defines_agent)
+
+    def main_file(self, main: str | None = None, unread: Mapping[str, str] | None = None) -> str:
+        """`unread` says why, for each file that may hold an agent but could not be opened."""
+        unread = unread or {}
+        choices = self._without_copies(self.choices(main))
+        if len(choices) != 1 and not any(looks_like_agent(self.code[c]) for c in choices):
+            raise LoadError(next(iter(unread.values()), None) or self._why_none())
+        if len(choices) == 1 and is_handout(choices[0]) and not named_by(main, choices):
+            choices += unread
+        if len(choices) > 1:
+            raise LoadError(self._doubt(choices, unread))
+        if problem := self.code[choices[0]].problem_in(self._label + choices[0]):
+            raise LoadError(problem)
+        return choices[0]
+
+    def choices(self, main: str | None = None) -> list[str]:
+        """The files that could be meant to play."""
+        agents = [place for place, found in self.code.items() if looks_like_agent(found)]
+        if named := named_by(main, self.code):
+            # A file of that name with no `Agent` still plays, so that its author hears of that.
+            return [place for place in named if place in agents] or named
+        current = [place for place in agents if not is_side_file(place)]
+        if pointers := self._pointers(current):
+            return pointers
+        current = self._without_parts([place for place in current if not self._borrows(place)])
+        if current and not all(map(is_handout, current)):
+            return current
+        spare = [place for place in agents if is_side_file(place) and not self._borrows(place)]
+        unfinished = self._unfinished(agents)
+        if current:
+            return [*current, *unfinished, *spare]
+        return unfinished or self._without_parts(spare)
+
+    def _is_ours(self, place: str) -> bool:
+        """A copy of the engine or of its samples, as a clone of the starter has."""
+        parts = PurePosixPath(place).with_suffix("").parts
+        for at, part in enumerate(parts[:-1]):
+            if part == "samples" and parts[at + 1] in LADDER:
+                return True
+            if part in _ENGINE and "/".join([*parts[: at + 1], "ship.py"]) in self.paths:
+                return True
+        return False
+
+    def _borrows(self, place: str) -> bool:
+        """Whether its `Agent` is that of another of these files, as a test's or a script's is."""
+        module = self.code[place].agent_from
+        name = (module or "").rpartition(".")[2]
+        if module is None or module.partition(".")[0] == "samples":
+            return False
+        return self._defining[name] > (name == _module_of(place))
+
+    def _pointers(self, agents: list[str]) -> list[str]:
+        """An `__init__.py`, or a file that only imports `Agent`, settles it for those below."""
+        agents = [
+            place
+            for place in agents
+            if self.code[place].only_imports or is_package_file(place) or not self._borrows(place)
+        ]
+        depth = min((place.count("/") for place in agents), default=0)
+        top = [place for place in agents if place.count("/") == depth]
+        pointers = list(filter(is_package_file, top)) or list(filter(self._borrows, top))
+        return [
+            pointer
+            for pointer in pointers
+            if all(place.startswith(pointer[: pointer.rfind("/") + 1]) for place in agents)
+        ]
+
+    def _without_parts(self, agents: list[str]) -> list[str]:
+        """One that another imports from a subfolder, such as a base class, is part of that one."""
+        depths: dict[str, int] = {}
+        for place in sorted(agents, key=lambda place: -place.count("/")):
+            for name, _ in self.code[place].imports:
+                depths[name] = place.count("/")
+
+        def is_part(place: str) -> bool:
+            parts = PurePosixPath(place.removesuffix("/__init__.py")).with_suffix("").parts
+            return any(
+                depths.get(".".join(parts[depth:])) == depth for depth in range(place.count("/"))
+            )
+
+        return [place for place in agents if not is_part(place)]
+
+    def _unfinished(self, agents: list[str]) -> list[str]:
+        """Files that may be the author's real work, although they lack the line with `Agent`."""
+        modules = (name for found in self.code.values() for name, _ in found.imports)
+        imported = {part for module in modules for part in module.split(".")}
+        names = set(map(_module_of, agents))
+        return [
+            place
+            for place, found in self.code.items()
+            if not (looks_like_agent(found) or is_side_file(place))
+            and (found.has_player or found.problem or _module_of(place) in names)
+            and (_module_of(place) not in imported or _module_of(place) in names)
+        ]
+
+    def _without_copies(self, places: list[str]) -> list[str]:
+        if len(places) > _MAX_NAMED:
+            return places
+        kept: list[str] = []
+        for place in sorted(places, key=lambda p: (is_notebook(p), p.count("/"), len(p))):
+            if not any(self._is_copy(place, of) for of in kept):
+                kept.append(place)
+        return sorted(kept)
+
+    def _is_copy(self, place: str, of: str) -> bool:
+        if is_notebook(place) and not is_notebook(of):
+            is_namesake = _module_of(place) == _module_of(of)
+            return is_namesake and is_exported_as(self.code[place], self.code[of])
+        from filecmp import cmp
+
+        here, there = (name[: name.rfind("/") + 1] for name in (place, of))
+        twins = {p: there + p.removeprefix(here) for p in self.paths if p.startswith(here)}
+        return all(
+            one == twin
+            or (twin in self.paths and cmp(self.paths[one], self.paths[twin], shallow=False))
+            for one, twin in (twins | {place: of}).items()
+        )
+
+    def _doubt(self, choices: list[str], unread: Mapping[str, str]) -> str:
+        names = ", ".join(self._label + place for place in choices[:_MAX_NAMED])
+        more = f" and {len(choices) - _MAX_NAMED:,} more" if len(choices) > _MAX_NAMED else ""
+        problems = (unread.get(p) or self.code[p].problem_in(self._label + p) for p in choices)
+        problem = next(filter(None, problems), None)
+        return (
+            f"several files could be the agent: {names}{more}. Keep one, or name it with --main."
+            + (f" Also, {problem}" if problem else "")
+        )
+
+    def _why_none(self) -> str:
+        entry = self._label.rstrip("/") or "the entry"
+        problems = (found.problem_in(self._label + place) for place, found in self.code.items())
+        if problem := next(filter(None, problems), None):
+            return problem
+        if self.code:
+            return f"no file in {entry} defines `Agent`. End one with `Agent = YourClass`."
+        if any(map(is_code, self.paths)):
+            return f"{entry} holds only BattlePy's own code. Put the agent in a file of its own."
+        names = ", ".join(list(self.paths)[:_MAX_NAMED])
+        held = f"no Python file or notebook, only {names}" if names else "no file that can be used"
+        return f"{entry} holds {held}. Hand in the agent as a .py file."
+
+
+def looks_like_agent(found: Scan) -> bool:
+    """A file that cannot be parsed counts too, or an older one would play in its place."""
+    return found.defines_agent or bool(found.problem and found.has_player)
+
+
+def _module_of(place: str) -> str:
+    path = PurePosixPath(place)
+    return (
+        path.parent.name if path.stem == "__init__" else without_copy_mark(path.stem + ".py")[:-3]
+    )
