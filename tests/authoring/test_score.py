@@ -78,7 +78,7 @@ def test_forfeited_games_are_left_out_of_means_and_said_so(folder):
     assert (result["agents"][0]["sunk"], result["agents"][0]["forfeits"]) == (5, {"exception": 5})
     assert (result["differences"][0]["games"], result["differences"][0]["mean_shots"]) == (5, -5)
     assert "forfeited 5 games. Its mean leaves those out." in text
-    assert "(odd.py) needs 5.00 fewer shots" in text and "the 5 fleets that both sank" in text
+    assert "odd needs 5.00 fewer shots" in text and "the 5 fleets that both sank" in text
     assert "AssertionError in odd.py, line" in text
 
 

@@ -43,7 +43,7 @@ def test_a_whole_game_names_hits_announces_sinkings_and_keeps_the_score(folder):
     assert "You fire at A4: a hit. The Carrier is sunk!" in output
     assert "You win, in 17 shots!" in output
     assert "Agent fires at E9: a hit. Your Carrier is sunk!" in output
-    assert "Agent wins, in 18 shots." in output
+    assert "bot wins, in 18 shots." in output
     assert re.search(r"You +1 +1[78] +17\.0\nAgent +1 +18 +18\.0", output)
 
 
@@ -52,7 +52,7 @@ def test_the_enemy_fleet_is_hidden_until_the_game_ends(folder):
     *_, during, after = ([enemy for _, enemy in board] for board in boards(output))
     assert during == ["x.........", *["." * 10] * 8, ".........o"]
     assert after[:5] == ["xCCCC.....", "BBBB......", "DDD.......", "SSS.......", "PP........"]
-    assert "You gave up, so Agent wins." in output
+    assert "You gave up, so bot wins." in output
 
 
 def test_a_placing_can_be_taken_back_and_an_illegal_one_is_explained(folder):
@@ -128,7 +128,7 @@ def test_the_persons_thinking_is_not_on_the_agents_clock(folder, trust):
 def test_a_forfeit_is_told_in_plain_words_and_a_rematch_follows(folder, methods, words):
     options = ["--clock", 0.2, *against(folder, methods)]
     output = play(folder, "random", "A0", "y", "random", "A0", "n", options=options).stdout
-    assert output.count("You win! Agent forfeits, because") == 2
+    assert output.count("You win! bot forfeits, because") == 2
     assert words in output and "\x1b" not in output
 
 
