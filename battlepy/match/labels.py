@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from unicodedata import normalize
 
+from battlepy.common.text import JOINERS
 from battlepy.match.tally import Tally
 
 
@@ -22,7 +23,8 @@ def labels(names: Mapping[str, str]) -> dict[str, str]:
 
 
 def normalised_name(name: str) -> str:
-    return " ".join(normalize("NFKC", name).casefold().split())
+    visible = name.translate(dict.fromkeys(map(ord, JOINERS)))
+    return " ".join(normalize("NFKC", visible).casefold().split())
 
 
 def side_labels(tally: Tally) -> tuple[str, str]:

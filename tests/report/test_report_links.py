@@ -27,6 +27,7 @@ def test_address_holds_the_match_game_shot_and_agent_through_every_section(repor
     assert opened[4] == "Random Player"
     for section in "Crosstable", "Match":
         report.locator("nav").get_by_text(section).click()
+        expect(report.locator(f"#{section.lower()} h2")).to_be_in_viewport()
         report.reload()
         assert what_is_open(report) == opened
     elsewhere = report.context.new_page()
@@ -76,12 +77,14 @@ def test_back_returns_to_the_place_in_a_list(report):
 
 
 def test_an_address_that_names_nothing_says_so(report):
-    page, match = report.url, "match=rude/samples.hunt_target"
+    page = report.url
+    match = report.locator(".crosstable .result").first.get_attribute("href")[1:]
+    one = match.partition("/")[0].removeprefix("match=")
     for address, words in {
         "agent-2": "names no agent",
         "match-99": "names no match",
         "agent=%E0%A4": "names no agent",
-        "match=rude/rude": "names no match",
+        f"match={one}/{one}": "names no match",
         "nowhere": "names nothing",
         f"{match}/match-2": "names no match",
         f"{match}/game-99": "not among the replays",

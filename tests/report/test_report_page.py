@@ -157,8 +157,19 @@ def test_page_can_be_read_on_a_phone(page, awkward, width):
     parts = "section, .standings, .crosstable th div, .rivals span, .viewer h4, .heat .cell"
     assert page.locator(parts).evaluate_all(clipped) == []
     expect(page.get_by_role("columnheader", name="Games won")).to_be_visible()
+
+
+def test_a_heat_map_has_digits_that_can_be_read_or_tells_them_at_a_tap(report, awkward):
     size = "cell => parseFloat(getComputedStyle(cell).fontSize)"
-    assert page.locator(".heat .cell").first.evaluate(size) >= 11
+    report.set_viewport_size({"width": 320, "height": 640})
+    assert report.locator(".heat .cell").first.evaluate(size) >= 11
+    wide = report.context.new_page()
+    wide.set_viewport_size({"width": 320, "height": 640})
+    wide.goto(awkward)
+    corner = wide.locator('.maps figure:last-child [data-x="19"][data-y="11"]')
+    assert corner.evaluate(size) == 0
+    corner.click()
+    expect(wide.locator(".maps").get_by_role("status").last).to_contain_text("(19, 11): 100%")
 
 
 def test_page_follows_dark_mode(report):

@@ -41,27 +41,27 @@ export function amend(name, words) {
 }
 
 export function followAddress() {
-  arrive();
-  addEventListener("popstate", arrive);
+  arrive(false);
+  addEventListener("popstate", () => arrive(Boolean(history.state)));
   addEventListener("click", (event) => {
     const link = event.target.closest('a[href^="#"]');
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
     push(parse(link.hash), link);
-    reveal();
+    reveal({ fromTop: !link.hash.includes("=") });
   });
 }
 
 /** By a link from outside, a typed address, a reload, Back or Forward. */
-function arrive() {
+function arrive(isReturn) {
   haltAll();
-  const visit = history.state;
+  const visit = history.state ?? {};
   opened = new Map();
   opened = merged(parse(location.hash));
   draw();
-  write(visit ?? {});
+  write(visit);
   // The browser scrolls an earlier visit back to where it was left.
-  if (!visit) reveal();
+  if (!isReturn) reveal();
   else if (visit.leftBy) document.querySelector(visit.leftBy)?.focus({ preventScroll: true });
 }
 
@@ -105,11 +105,11 @@ function draw() {
   document.getElementById("unknown-address").hidden = [...opened].every(([n]) => sections.has(n));
 }
 
-function reveal() {
+function reveal({ fromTop = false } = {}) {
   const [name] = opened.keys();
   if (name === undefined) return;
   const section = document.getElementById(sections.has(name) ? name : "unknown-address");
-  const target = sections.get(name)?.target ?? section;
+  const target = (!fromTop && sections.get(name)?.target) || section;
   target.focus({ preventScroll: true });
   target.scrollIntoView();
 }

@@ -18,13 +18,15 @@ export function heatMap(title, meaning, { cells, games }) {
     return {
       heat: count / hottest,
       text: Math.round((100 * count) / games),
-      title: `(${x}, ${y}): ${counted(count, "game")}`,
+      title: `(${x}, ${y}): ${percent(count / games)}, ${counted(count, "game")}`,
     };
   });
   const favourite = board.nameOf(cellNumbered(cells.indexOf(most)));
   const summary = `Its favourite is ${favourite}, at ${percent(most / games)}. `
     + `An even spread would be ${percent(even / games)}.`;
   const explanation = `Percent of ${counted(games, "game")} ${meaning}.`;
-  const map = html("div", { class: "sideways" }, board.element);
-  return figure(title, explanation, map, html("p", { class: "footnote" }, summary));
+  const reading = html("span", { class: "muted", role: "status" }, "Choose a cell for its figure.");
+  board.element.addEventListener("click", ({ target }) => (reading.textContent = target.title));
+  const footnote = html("p", { class: "footnote" }, summary, " ", reading);
+  return figure(title, explanation, board.element, footnote);
 }
