@@ -42,7 +42,7 @@ def require_same_settings(path: str, saved: Settings, wanted: Settings) -> None:
     differences = [
         _as_typed(flag, value)
         for flag, value in _settings_flags(saved).items()
-        if value != given[flag] and value is not None
+        if value != given.get(flag, value) and value is not None
     ]
     if differences:
         raise UsageError(
@@ -54,7 +54,7 @@ def require_same_settings(path: str, saved: Settings, wanted: Settings) -> None:
 def _settings_flags(settings: Settings) -> dict[str, object]:
     return {
         "--seed": settings.seed,
-        "--games": settings.games,
+        "--match-games" if settings.margin else "--games": settings.games,
         "--until-decided": settings.margin is not None,
         "--margin": settings.margin and round(100 * settings.margin, 9),
     } | option_flags(settings.options)

@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-from contextlib import AbstractContextManager
 from dataclasses import replace
 
 import click
@@ -18,7 +17,9 @@ from battlepy.cli.command import (
     write_file,
 )
 from battlepy.cli.running import Outputs, run_options
-from battlepy.common.errors import BattlePyError, UsageError
+from battlepy.cli.workers import WorkerChoice, check_match_count, matches_option, worker_options
+from battlepy.common.errors import BattlePyError, MachineError, UsageError
+from battlepy.common.text import counted
 from battlepy.entries.bundled import SAMPLE_SPECS
 from battlepy.entries.gather import Entries, gather
 from battlepy.match.seeds import seed_or_new
@@ -27,25 +28,27 @@ from battlepy.report.results_json import tournament_json
 from battlepy.seats.options import TOURNAMENT_OUTPUT_LIMIT, AgentOptions
 from battlepy.terminal.progress import follow
 from battlepy.tournament.tournament import Tournament
-from battlepy.tournament.workers import Workers, default_jobs, local_workers
+from battlepy.tournament.workers import Workers
 
 MAX_ENTRIES = 1000
+MAX_UNPLAYED_SHOWN = 20
 
 
 @click.command(cls=Command)
 @click.argument("agents", nargs=-1, metavar="[AGENT]...")
 @options.games_option(100, "Games in each match.")
+@matches_option("Separate matches for each pair, each with fresh instances.")
 @click.option(
     "--gauntlet", metavar="AGENT", help="Play only this agent against each of the others."
 )
-@options.jobs_option("Matches to play at once.")
-@click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+@worker_options
 @click.option("--csv", type=options.OutputFile(), help="Write the standings for a spreadsheet.")
 @options.unconfined_option
 @run_options
 def tournament(
     agents: tuple[str, ...],
     games: int,
+    matches: int | None,
     gauntlet: str | None,
     jobs: int | None,
     cluster: str | None,
@@ -60,15 +63,12 @@ def tournament(
     An AGENT is a module (mybot), a path (bots/alice.py), a URL, or a folder of entries. With none,
     the bundled samples play.
     """
-    in_view = agent_options.debug or outputs.vis
-    if cluster and (jobs or in_view):
-        raise UsageError(
-            "--cluster plays elsewhere, so it cannot go with --jobs, --vis or --debug."
-        )
-    if in_view and (jobs or 1) > 1:
-        raise UsageError("--vis and --debug follow one match at a time. Leave --jobs out.")
+    choice = WorkerChoice.of(jobs, cluster, in_view=agent_options.debug or outputs.vis)
     entries = gather(agents or SAMPLE_SPECS, gauntlet)
     _check_size(entries)
+    count, repeats = len(entries.sources), matches or 1
+    most_matches = repeats * (count - 1 if gauntlet else count * (count - 1) // 2)
+    check_match_count(most_matches, "Give fewer --matches.")
     entries.freeze(trust=agent_options.trust and not cluster)
     outputs.refuse_clash(entries.sources.values(), csv)
     must_confine = entries.from_strangers and not unconfined
@@ -77,12 +77,11 @@ def tournament(
     )
     settings = Settings("tournament", agent_options, games, seed_or_new(seed))
     with outputs.store(settings, seed_given=seed is not None) as store:
-        run = Tournament(
-            entries, replace(settings, seed=store.settings.seed) if store else settings, store
-        )
+        settings = replace(settings, seed=store.settings.seed) if store else settings
+        run = Tournament(entries, settings, repeats, store)
 
         def play() -> None:
-            with _workers(entries, 1 if in_view else jobs, cluster) as workers:
+            with choice.start(most_matches) as workers:
                 _follow(run, workers, outputs)
 
         play_then_show(
@@ -93,6 +92,7 @@ def tournament(
             as_json=outputs.as_json,
             advice="The same command goes on from here." if outputs.save else "",
         )
+    _require_all_played(run)
 
 
 def _write_csv(run: Tournament, path: str | None) -> None:
@@ -118,28 +118,26 @@ def _check_size(entries: Entries) -> None:
         )
 
 
-def _workers(
-    entries: Entries, jobs: int | None, cluster: str | None
-) -> AbstractContextManager[Workers]:
-    if cluster:
-        from battlepy.tournament.cluster import cluster_workers
-
-        return cluster_workers(cluster)
-    count = len(entries.sources)
-    most_at_once = max(count * (count - 1) // 2, 1)
-    return local_workers(min(jobs or default_jobs(), most_at_once))
+def _require_all_played(run: Tournament) -> None:
+    if unplayed := sorted(run.schedule.unplayed.items()):
+        for (first, second, _), reason in unplayed[:MAX_UNPLAYED_SHOWN]:
+            notify(f"Unplayed: {first} against {second}: {reason}")
+        raise MachineError(
+            f"{counted(len(unplayed), 'match', 'matches')} stayed unplayed, by no fault of an "
+            "agent's. With --save, the same command plays only what is missing."
+        )
 
 
 def _follow(run: Tournament, workers: Workers, outputs: Outputs) -> None:
     run.admit(workers)
     warn_of_gap(run.confinement_gap)
-    if not (planned := len(run.lineup.pairings())):
+    if not (planned := run.lineup.match_count):
         raise BattlePyError("fewer than two entries could be loaded, so no match was played.")
     for note in run.notes:
         notify(note)
 
     def state() -> tuple[float, str]:
-        return run.share_done, f"{run.finished:,} of {planned:,} matches"
+        return run.schedule.share_done, f"{len(run.schedule.tallies):,} of {planned:,} matches"
 
     with outputs.watcher(run.settings) as watch:
         follow(run.play(workers, watch), state, bar=watch is None, delay=0)
@@ -149,7 +147,7 @@ def _show(run: Tournament, as_json: bool) -> None:
     if not run.is_admitted:
         return
     if as_json:
-        print_json(tournament_json(run.lineup, run.tallies, run.standings(), run.settings.seed))
+        print_json(tournament_json(run))
     else:
         from battlepy.terminal.tournament_result import tournament_lines
 

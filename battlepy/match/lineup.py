@@ -1,8 +1,8 @@
 """Who is in a run, and which matches they have to play."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from battlepy.entries.source import Person, Source
@@ -33,6 +33,17 @@ type MatchKey = tuple[str, str, int]
 """Both ids, and which of their separate matches it is, from 0."""
 
 
+class PlannedMatch(NamedTuple):
+    pairing: Pairing
+    repeat: int = 0
+    probe: bool = False
+    """Whether to find out from it if its agents keep anything between games."""
+
+    @property
+    def key(self) -> MatchKey:
+        return self.pairing[0].agent, self.pairing[1].agent, self.repeat
+
+
 @dataclass(frozen=True)
 class Lineup:
     entrants: tuple[Entrant, ...]
@@ -54,6 +65,21 @@ class Lineup:
             for first, second in combinations(self._in_order(self.entrants), 2)
             if self.gauntlet in (None, first.agent, second.agent)
         ]
+
+    @property
+    def match_count(self) -> int:
+        others = max(len(self.entrants) - 1, 0)
+        return self.repeats * (others if self.gauntlet else others * (others + 1) // 2)
+
+    def matches(self) -> Iterator[PlannedMatch]:
+        """Each entrant is probed against its neighbours in the lineup, or against the gauntlet."""
+        pairings = self.pairings()
+        neighbours = dict(pairwise(entrant.agent for entrant in self._in_order(self.entrants)))
+        for pairing in pairings:
+            is_next = neighbours[pairing[0].agent] == pairing[1].agent
+            yield PlannedMatch(pairing, 0, is_next or bool(self.gauntlet))
+        for repeat in range(1, self.repeats):
+            yield from (PlannedMatch(pairing, repeat) for pairing in pairings)
 
     def has_match(self, pairing: Pairing, repeat: int) -> bool:
         """Whether two of its entrants are to play this match."""

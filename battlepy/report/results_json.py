@@ -1,34 +1,62 @@
 """What `--json` prints. docs/commands.md lists the keys."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from battlepy.game.record import Fault
 from battlepy.match.lineup import Lineup
 from battlepy.match.tally import Cause, Tally
-from battlepy.stats.intervals import wilson
+from battlepy.stats.series import Series, memoryless_agents, series_by_pair
 
 if TYPE_CHECKING:
     from battlepy.tournament.standings import Standing
+    from battlepy.tournament.tournament import Tournament
 
 type Json = dict[str, object]
 
 
-def match_json(tally: Tally, seed: int) -> Json:
-    players = [_player_json(tally, side) for side in (0, 1)]
-    verdict = {"verdict": tally.verdict} if tally.verdict else {}
-    return {"seed": seed, "games": tally.games, "draws": tally.draws, **verdict, "players": players}
-
-
-def tournament_json(
-    lineup: Lineup, tallies: Sequence[Tally], standings: Sequence[Standing], seed: int
+def battle_json(
+    series: Series, seed: int, interval_command: str | None, *, list_matches: bool
 ) -> Json:
-    return {
+    result = _series_json(series, seed) | {"interval_command": interval_command}
+    if list_matches:
+        memoryless = memoryless_agents(series.matches)
+        numbered = enumerate(series.matches)
+        result["matches"] = [_match_json(tally, n, memoryless, seed) for n, tally in numbered]
+    return result
+
+
+def tournament_json(run: Tournament) -> Json:
+    lineup, seed, tallies = run.lineup, run.settings.seed, run.tallies
+    memoryless = memoryless_agents(tallies)
+    result: Json = {
         "seed": seed,
-        "standings": [standing_json(s) | person_json(lineup, s.entrant.spec) for s in standings],
+        "standings": [
+            standing_json(s) | person_json(lineup, s.entrant.spec) for s in run.standings()
+        ],
         "disqualified": disqualified_json(lineup),
-        "matches": [match_json(tally, seed) for tally in tallies],
+        "unplayed": [
+            {"ids": ids, "repeat": repeat, "reason": reason}
+            for (*ids, repeat), reason in sorted(run.schedule.unplayed.items())
+        ],
+        "matches": [
+            _match_json(tally, repeat, memoryless, seed)
+            for (*_, repeat), tally in sorted(run.schedule.tallies.items())
+        ],
     }
+    if lineup.repeats > 1:
+        result["pairs"] = [_series_json(series, seed) for series in series_by_pair(tallies)]
+    return result
+
+
+def _match_json(tally: Tally, repeat: int, memoryless: Collection[str], seed: int) -> Json:
+    return {"repeat": repeat} | _series_json(Series([tally], memoryless=memoryless), seed)
+
+
+def _series_json(series: Series, seed: int) -> Json:
+    total, players = series.total, [_player_json(series, side) for side in (0, 1)]
+    verdict = {"verdict": series.verdict} if series.verdict else {}
+    return {"seed": seed, "games": total.games, "draws": total.draws, **verdict, "players": players}
 
 
 def disqualified_json(lineup: Lineup) -> list[Json]:
@@ -55,14 +83,18 @@ def standing_json(standing: Standing) -> Json:
         "match_losses": standing.match_losses,
         "game_wins": standing.game_wins,
         "games": standing.games,
-        # Adding zero turns -0.0 into 0.0.
-        "elo": round(standing.elo.value, 1) + 0,
-        "elo_low": round(standing.elo.low, 1) + 0,
-        "elo_high": round(standing.elo.high, 1) + 0,
+        "elo": _rounded(standing.elo.value),
+        "elo_low": _rounded(standing.elo.low),
+        "elo_high": _rounded(standing.elo.high),
         "close_to_next": standing.close_to_next,
         "weaker_than_next": standing.weaker_than_next,
         "forfeits": dict(sorted(standing.forfeits.items())),
     }
+
+
+def _rounded(elo: float | None) -> float | None:
+    # Adding zero turns -0.0 into 0.0.
+    return None if elo is None else round(elo, 1) + 0
 
 
 def fault_json(fault: Fault) -> Json:
@@ -74,9 +106,9 @@ def cause_json(cause: Cause) -> Json:
     return {**fault_json(cause.fault), **counts}
 
 
-def _player_json(tally: Tally, side: int) -> Json:
+def _player_json(series: Series, side: int) -> Json:
+    tally, rate = series.total, series.win_rate(side)
     played = tally.sides[side]
-    rate = wilson(played.wins, tally.games)
     return {
         "agent": played.spec,
         "id": played.agent,

@@ -2,11 +2,14 @@
 
 from bisect import bisect
 from collections import Counter
+from collections.abc import Sequence
 from itertools import accumulate
 from math import ceil, floor, sqrt
 from typing import NamedTuple
 
 Z95 = 1.959963984540054
+MIN_MATCHES = 3
+"""Fewer say too little of the spread between matches."""
 _EXACT_T95 = {1: 12.706205, 2: 4.302653, 3: 3.182446, 4: 2.776445}
 
 
@@ -17,13 +20,14 @@ class Estimate(NamedTuple):
 
 
 def wilson(wins: int, games: int) -> Estimate:
-    """A win rate, with an interval that stays honest for few games and for a shutout."""
-    if not games:
-        return Estimate(0.0, 0.0, 1.0)
-    rate, spread = wins / games, Z95**2 / games
+    """The win rate of independent games. It stays honest for few games and for a shutout."""
+    return _wilson(wins / games, Z95**2 / games) if games else Estimate(0.0, 0.0, 1.0)
+
+
+def _wilson(rate: float, spread: float) -> Estimate:
     centre = (rate + spread / 2) / (1 + spread)
     reach = sqrt(spread * (rate * (1 - rate) + spread / 4)) / (1 + spread)
-    return Estimate(rate, centre - reach if wins else 0.0, centre + reach if wins < games else 1.0)
+    return Estimate(rate, centre - reach if rate else 0.0, centre + reach if rate < 1 else 1.0)
 
 
 def t95(freedom: int) -> float:
@@ -58,6 +62,26 @@ def mean_of(counts: Counter[int], least: float, most: float) -> Mean:
     squares = sum((value - mean) ** 2 * count for value, count in counts.items())
     reach = t95(size - 1) * sqrt(squares / (size - 1) / size)
     return Mean(mean, max(mean - reach, least), min(mean + reach, most))
+
+
+def rate_over_matches(rates: Sequence[float], games: int) -> Mean:
+    """The mean win rate of separate matches of `games` each, with an interval from their spread.
+
+    It is Wilson's, for as many independent games as would spread so, and never more than were
+    played.
+    """
+    size = len(rates)
+    rate = sum(rates) / size
+    if size < MIN_MATCHES:
+        return Mean(rate)
+    variance = sum((each - rate) ** 2 for each in rates) / (size - 1)
+    spread = variance and t95(size - 1) ** 2 * variance / (rate * (1 - rate))
+    _, low, high = _wilson(rate, max(spread, Z95**2 / games) / size)
+    # A run of near shutouts has no spread, though one match in a few may go wholly the other way.
+    unseen = (1 - 0.025 ** (1 / size)) * abs(2 * rate - 1) ** 3
+    if rate > 0.5:
+        return Mean(rate, min(low, rate * (1 - unseen)), high)
+    return Mean(rate, low, max(high, rate + (1 - rate) * unseen))
 
 
 def quantile(counts: Counter[int], share: float) -> float:

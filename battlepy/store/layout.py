@@ -99,11 +99,15 @@ def _side_fields(side: SideTally) -> dict[str, object]:
         }
         for c in side.causes.values()
     ]
-    return {name: getattr(side, name) for name in _PLAIN_FIELDS} | {"causes": causes}
+    return {name: getattr(side, name) for name in _PLAIN_FIELDS} | {
+        "causes": causes,
+        "memoryless": side.memoryless,
+    }
 
 
 def _read_side(saved: dict[str, Any]) -> SideTally:
     side = SideTally(**{name: saved[name] for name in _PLAIN_FIELDS})
+    side.memoryless = saved.get("memoryless")
     for cause in saved["causes"]:
         fault = read_fault(cause["fault"])
         side.note(fault, cause["first_game"], late=cause["late"], count=cause["count"])

@@ -8,9 +8,9 @@ from battlepy.common.text import counted, plain
 from battlepy.game.record import SIDES
 from battlepy.match.labels import side_labels
 from battlepy.match.settings import Settings
-from battlepy.match.tally import Tally, Verdict
-from battlepy.stats.intervals import wilson
+from battlepy.stats.conclusion import conclusion
 from battlepy.stats.sequential import FALSE_ALARMS, MISSES
+from battlepy.stats.series import Series
 from battlepy.terminal.wording import (
     cause_lines,
     file_lines,
@@ -23,12 +23,18 @@ from battlepy.terminal.wording import (
 _HEADING = ("", "Wins", "Rate", "95% interval", "Shots to win", "Time a game")
 
 
-def battle_lines(tally: Tally, settings: Settings) -> Iterator[str]:
+def battle_lines(
+    series: Series, settings: Settings, interval_command: str | None
+) -> Iterator[str]:
+    tally, matches = series.total, len(series.matches)
     names = side_labels(tally)
-    yield from table_lines([_HEADING, *(_row(tally, side, names[side]) for side in SIDES)])
+    yield from table_lines([_HEADING, *(_row(series, side, names[side]) for side in SIDES)])
     yield ""
     if tally.games:
-        yield click.style(plain(_conclusion(tally, names, settings.margin)), bold=True)
+        yield click.style(plain(conclusion(series, names)), bold=True)
+    if tally.games and interval_command:
+        yield f"{_why_no_interval(series, names)} For an interval, run:"
+        yield f"  {plain(interval_command)}"
     if settings.margin:
         yield (
             f"This test calls one of two equals better at most {FALSE_ALARMS:.0%} of the time, and "
@@ -37,38 +43,34 @@ def battle_lines(tally: Tally, settings: Settings) -> Iterator[str]:
     yield from file_lines(tally.sides)
     yield from mixed_contest_lines(tally.agents, settings.options.rules)
     draws = f", {counted(tally.draws, 'draw')}" if tally.draws else ""
-    yield f"{counted(tally.games, 'game')}{draws}. Play them again with --seed {settings.seed}"
+    spread = f" in {matches:,} matches" if matches > 1 else ""
+    yield f"{counted(tally.games, 'game')}{spread}{draws}. Play them again with --seed {settings.seed}"
     for name, side in zip(names, tally.sides, strict=True):
         for cause in side.causes.values():
             yield ""
-            yield from cause_lines(name, cause, f"in game {cause.first_game}")
+            match, game = divmod(cause.first_game - 1, settings.games)
+            where = f"in game {game + 1}" + f" of match {match + 1}" * (matches > 1)
+            yield from cause_lines(name, cause, where)
         yield from hint_lines(name, side.hints)
 
 
-def _row(tally: Tally, side: int, name: str) -> tuple[str, ...]:
+def _row(series: Series, side: int, name: str) -> tuple[str, ...]:
+    tally, rate = series.total, series.win_rate(side)
     played = tally.sides[side]
-    rate = wilson(played.wins, tally.games)
     shots = played.mean_shots_to_win
     return (
         name,
         f"{played.wins:,}",
         f"{rate.value:.1%}",
-        f"{rate.low:.1%} to {rate.high:.1%}",
+        "-" if rate.low is None else f"{rate.low:.1%} to {rate.high:.1%}",
         "-" if shots is None else f"{shots:.1f}",
         milliseconds(tally.ms_per_game(side)),
     )
 
 
-def _conclusion(tally: Tally, names: tuple[str, str], margin: float | None) -> str:
-    match tally.verdict:
-        case Verdict.P1 | Verdict.P2:
-            return f"Decided: {names[tally.verdict is Verdict.P2]} is better."
-        case Verdict.EVEN if margin:
-            return f"Decided: they are even, to within {100 * margin:g} points of 50%."
-        case Verdict.UNDECIDED:
-            return "Not decided yet. Allow more --games, or a wider --margin."
-    if (leader := tally.leader) is None:
-        return "The match is drawn."
-    wins = tally.sides[leader].wins
-    is_clear = wilson(wins, tally.games - tally.draws).low > 0.5
-    return f"{names[leader]} wins{'' if is_clear else ', but by no more than luck could give'}."
+def _why_no_interval(series: Series, names: tuple[str, str]) -> str:
+    if len(series.matches) > 1:
+        return "These matches are too few to tell how far they spread."
+    sides = zip(names, series.total.sides, strict=True)
+    doubted = plain(" and ".join(name for name, side in sides if not side.memoryless))
+    return f"{doubted} may keep something between games, so one match cannot measure luck."

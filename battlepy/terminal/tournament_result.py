@@ -1,5 +1,6 @@
 """A tournament's result in a terminal."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from battlepy.common.text import counted, plain
 from battlepy.match.lineup import Lineup
 from battlepy.match.settings import Settings
 from battlepy.match.tally import Cause, Tally
+from battlepy.stats.intervals import Mean
 from battlepy.terminal.wording import (
     cause_lines,
     file_lines,
@@ -19,6 +21,7 @@ from battlepy.terminal.wording import (
 from battlepy.tournament.standings import Standing
 
 MAX_CAUSES_SHOWN = 3
+_NARROWEST_COLUMN = 3
 _CLOSE, _WEAKER = "~", "!"
 
 
@@ -42,7 +45,7 @@ def tournament_lines(
     yield from mixed_contest_lines((s.agent for s in standings), settings.options.rules)
     if any(side.output for tally in tallies for side in tally.sides):
         yield "What agents printed is kept with the results: --json shows it."
-    if not (planned := len(lineup.pairings())):
+    if not (planned := lineup.match_count):
         return
     part = f"{len(tallies):,} of " if len(tallies) < planned else ""
     yield (
@@ -64,7 +67,7 @@ def _standings_lines(standings: Sequence[Standing]) -> Iterator[str]:
             f"{standing.match_wins}-{standing.match_draws}-{standing.match_losses}",
             f"{standing.game_wins:,}",
             f"{standing.elo.value:+z.0f}",
-            f"{standing.elo.low:+z.0f} to {standing.elo.high:+z.0f}",
+            _interval(standing.elo),
             _CLOSE * standing.close_to_next + _WEAKER * standing.weaker_than_next,
         )
         for standing in standings
@@ -72,31 +75,38 @@ def _standings_lines(standings: Sequence[Standing]) -> Iterator[str]:
     yield from table_lines(rows)
     yield ""
     if any(standing.close_to_next for standing in standings):
-        yield f"{_CLOSE} cannot be told apart from the next one down. More --games may settle it."
+        yield f"{_CLOSE} cannot be told apart from the next one down. More --matches may settle it."
+    if any(standing.games and standing.elo.low is None for standing in standings):
+        yield "- has no interval: too few matches tell how far they spread. More --matches give one."
     if any(standing.weaker_than_next for standing in standings):
         yield f"{_WEAKER} ranks higher than the next one down, but is clearly weaker by Elo."
+
+
+def _interval(elo: Mean) -> str:
+    return "-" if elo.low is None else f"{elo.low:+z.0f} to {elo.high:+z.0f}"
 
 
 def _crosstable_lines(
     tallies: Sequence[Tally], standings: Sequence[Standing], width: int
 ) -> Iterator[str]:
-    wins = {}
+    too_wide = "The crosstable is wider than the terminal. --report FILE shows it.", ""
+    if _NARROWEST_COLUMN * len(standings) > width:
+        yield from too_wide
+        return
+    wins: Counter[tuple[str, str]] = Counter()
     for tally in tallies:
-        wins[tally.agents] = str(tally.sides[0].wins)
-        wins[tally.agents[::-1]] = str(tally.sides[1].wins)
+        wins[tally.agents] += tally.sides[0].wins
+        wins[tally.agents[::-1]] += tally.sides[1].wins
     rows = [["Games won against", *(str(number) for number in range(1, len(standings) + 1))]]
     rows += [
         [
             _numbered(standing, number, len(standings)),
-            *(wins.get((standing.agent, other.agent), "-") for other in standings),
+            *(str(wins.get((standing.agent, other.agent), "-")) for other in standings),
         ]
         for number, standing in enumerate(standings, 1)
     ]
     lines = list(table_lines(rows))
-    if len(click.unstyle(lines[0])) <= width:
-        yield from (*lines, "")
-    else:
-        yield from ("The crosstable is wider than the terminal. --report FILE shows it.", "")
+    yield from (*lines, "") if len(click.unstyle(lines[0])) <= width else too_wide
 
 
 def _trouble_lines(tallies: Sequence[Tally], standings: Sequence[Standing]) -> Iterator[str]:

@@ -66,8 +66,7 @@ class _Game:
         score = f" {wins[0]:,} : {wins[1]:,} "
         first, second = (short_name(name, (width - len(score)) // 2) for name in self._names)
         draws = tally.draws - (unseen and self._winner is None)
-        most = "at most " * bool(self._settings.margin)
-        facts = [f"Game {tally.games:,} of {most}{self._settings.games:,}"]
+        facts = [f"Game {tally.games:,} of {self._settings.games:,}"]
         facts += filter(None, [counted(draws, "draw") if draws else "", note])
         return [cut(first + score + second, "bold"), cut(", ".join(facts))]
 

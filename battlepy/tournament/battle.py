@@ -1,73 +1,108 @@
-"""A battle: one match, streamed to its tally and the store."""
+"""Two agents against each other: in one match, or in several."""
 
+from collections import Counter
 from collections.abc import Generator, Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING
 
+from battlepy.common.errors import UsageError
 from battlepy.entries.source import Source
 from battlepy.match.lineup import Entrant, Lineup
-from battlepy.match.match import open_match
+from battlepy.match.probe import open_probed_match
 from battlepy.match.settings import Settings
 from battlepy.match.tally import Tally, Verdict, Watcher
 from battlepy.seats.output import CapturedOutput
-from battlepy.stats.sequential import SequentialTest
+from battlepy.stats.sequential import Shares, verdict_of
+from battlepy.stats.series import Series, share_of
+from battlepy.tournament.schedule import Schedule
+from battlepy.tournament.workers import Workers
 
 if TYPE_CHECKING:
     from battlepy.store.writing import Store
 
 
 class Battle:
-    def __init__(
-        self, sources: tuple[Source, Source], settings: Settings, store: Store | None = None
-    ) -> None:
-        self.settings = settings
-        self.output = CapturedOutput(settings.options.output_limit)
-        self.tally: Tally | None = None
-        """The result so far, once both agents are loaded."""
-        self.notes: list[str] = []
-        """Why a match that the results file has is played again."""
-        self.specs = sources[0].spec, sources[1].spec
-        self._sources, self._store = sources, store
-        self.was_saved = bool(store and self._resume(store))
+    """Call `stream` for one match, or `play` for any number. `series` can be read at any time."""
 
-    def play(self, watch: Watcher | None = None) -> Generator[None]:
-        """Yields after each game, unless the match is saved already."""
-        if self.was_saved:
-            return
+    def __init__(
+        self,
+        sources: tuple[Source, Source],
+        settings: Settings,
+        repeats: int = 1,
+        store: Store | None = None,
+    ) -> None:
+        """With a margin in its settings, `repeats` is the most matches that it may play."""
+        self.settings, self.repeats = settings, repeats
+        self.specs = sources[0].spec, sources[1].spec
+        self.tallies: list[Tally] = []
+        """Those that count so far, in their order. That of `stream` is there from its start."""
+        self._sources, self._store = sources, store
+        self._schedule = Schedule(settings, {source.spec: source for source in sources}, store)
+        self._shares: Shares = Counter()
+        notes = self._schedule.resume(self._lineup(self.specs))
+        if any(tally.verdict for tally in self._schedule.tallies.values()):
+            raise UsageError("this file was saved by an earlier --until-decided. Save to another.")
+        self._count_finished()
+        self.was_saved = self._is_over
+        self.notes = [] if self.was_saved else notes[repeats == 1 or bool(settings.margin) :]
+        """What is taken from the results file, and why a match that it has is played again."""
+        if self.tallies:
+            self._save_lineup(self.tallies[0])
+
+    @property
+    def series(self) -> Series | None:
+        return Series(self.tallies, self.settings.margin) if self.tallies else None
+
+    def stream(self, output: CapturedOutput, watch: Watcher | None = None) -> Generator[None]:
+        """Plays in this process, and yields after each game, which is saved as it ends."""
         store, writer = self._store, None
-        with ExitStack() as stack:
-            opened = stack.enter_context(
-                open_match(self.settings.match(*self._sources), self.output)
-            )
-            tally = self.tally = opened.tally
+        with ExitStack() as saving, ExitStack() as playing:
+            match = self.settings.match(*self._sources)
+            opened = playing.enter_context(open_probed_match(match, output))
+            self.tallies.append(tally := opened.tally)
             if store:
-                lineup = self._lineup(side.name for side in tally.sides)
-                store.add_lineup(lineup)
-                writer = stack.enter_context(store.match_writer(*lineup.pairings()))
-            test = SequentialTest(self.settings.margin) if self.settings.margin else None
+                (pairing,) = self._save_lineup(tally).pairings()
+                writer = saving.enter_context(store.match_writer(pairing))
             for record in opened.games:
-                if test:
-                    tally.verdict = test.look(tally)
                 if writer:
                     writer.add(tally, record)
                 yield
                 if watch:
                     watch(tally, record)
-                if test and tally.verdict is not Verdict.UNDECIDED:
+
+    def play(self, workers: Workers, watch: Watcher | None = None) -> Generator[Tally]:
+        """Yields each match that it plays, once those before it have ended."""
+        planned = self._lineup(self.specs).matches()
+        with closing(self._schedule.play_in_order(planned, workers, watch)) as played:
+            for tally in played:
+                if not self.tallies:
+                    self._save_lineup(tally)
+                self._count_finished()
+                yield tally
+                if self._is_over:
                     return
 
-    def _resume(self, store: Store) -> bool:
-        from battlepy.store.reading import matches_of
-        from battlepy.tournament.resuming import resume_notes
+    @property
+    def _is_over(self) -> bool:
+        margin = self.settings.margin
+        if margin and verdict_of(self._shares, margin) is not Verdict.UNDECIDED:
+            return True
+        return len(self.tallies) == self.repeats
 
-        saved, lineup = store.matches(), self._lineup(self.specs)
-        for match in matches_of(lineup, saved).values():
-            if match.finished:
-                self.tally = match.tally
-                store.add_lineup(self._lineup(side.name for side in match.tally.sides))
-                return True
-        self.notes = list(resume_notes(lineup, saved, ()))[1:]
-        return False
+    def _count_finished(self) -> None:
+        ids = self._sources[0].id, self._sources[1].id
+        finished = self._schedule.tallies
+        while (tally := finished.get((*ids, len(self.tallies)))) and not self._is_over:
+            self.tallies.append(tally)
+            self._shares[share_of(tally)] += 1
+
+    def _save_lineup(self, tally: Tally) -> Lineup:
+        """It waits for a match, because only a loaded agent tells its name."""
+        lineup = self._lineup(side.name for side in tally.sides)
+        if self._store:
+            self._store.add_lineup(lineup)
+        return lineup
 
     def _lineup(self, names: Iterable[str]) -> Lineup:
-        return Lineup(tuple(map(Entrant.of, self._sources, names, strict=True)), is_battle=True)
+        entrants = tuple(map(Entrant.of, self._sources, names, strict=True))
+        return Lineup(entrants, is_battle=True, repeats=self.repeats)

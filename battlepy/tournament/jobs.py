@@ -3,10 +3,12 @@
 from time import perf_counter
 from typing import NamedTuple
 
-from battlepy.common.errors import LoadError
+from battlepy.common.errors import LoadError, MachineError
 from battlepy.entries.source import Source
+from battlepy.match.lineup import PlannedMatch
 from battlepy.match.match import open_match
 from battlepy.match.opening import confinement_gap, open_agent
+from battlepy.match.probe import open_probed_match
 from battlepy.match.seeds import derive_seed
 from battlepy.match.settings import Settings
 from battlepy.match.tally import Tally, Watcher
@@ -23,9 +25,15 @@ class Admission(NamedTuple):
 
 
 class PlayedMatch(NamedTuple):
+    planned: PlannedMatch
     tally: Tally
     games: list[PackedGame]
     seconds: float
+
+
+class UnplayedMatch(NamedTuple):
+    planned: PlannedMatch
+    reason: str
 
 
 def try_loading(settings: Settings, sources: tuple[Source, ...]) -> Admission:
@@ -40,17 +48,30 @@ def try_loading(settings: Settings, sources: tuple[Source, ...]) -> Admission:
 
 
 def play_whole_match(
-    settings: Settings, keep_games: bool, watch: Watcher | None, sources: tuple[Source, ...]
-) -> PlayedMatch:
+    settings: Settings,
+    planned: PlannedMatch,
+    keep_games: bool,
+    must_load: bool,
+    watch: Watcher | None,
+    sources: tuple[Source, ...],
+) -> PlayedMatch | UnplayedMatch:
+    """Where both agents `must_load`, a match that cannot be played raises."""
     started = perf_counter()
     confinement_gap(sources, settings.options)
     output = CapturedOutput(settings.options.output_limit)
     pack = packer_for(settings.options.rules).pack
     games = []
-    with open_match(settings.match(*sources), output, must_load=False) as opened:
-        for record in opened.games:
-            if keep_games:
-                games.append(pack(record))
-            if watch:
-                watch(opened.tally, record)
-    return PlayedMatch(opened.tally, games, perf_counter() - started)
+    match = settings.match(sources[0], sources[1], planned.repeat)
+    opener = open_probed_match if planned.probe else open_match
+    try:
+        with opener(match, output, must_load=must_load) as opened:
+            for record in opened.games:
+                if keep_games:
+                    games.append(pack(record))
+                if watch:
+                    watch(opened.tally, record)
+    except MachineError as error:
+        if must_load:
+            raise
+        return UnplayedMatch(planned, str(error))
+    return PlayedMatch(planned, opened.tally, games, perf_counter() - started)

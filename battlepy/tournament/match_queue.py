@@ -4,39 +4,40 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from statistics import fmean
 
-from battlepy.match.lineup import Pairing
+from battlepy.match.lineup import PlannedMatch
 from battlepy.tournament.jobs import PlayedMatch
+
+SORTED_FOR_A_MATCH = 100
+"""How many waiting matches may be sorted for each one played. It keeps a large field cheap."""
 
 
 class MatchQueue:
     """Longest first, so that no worker is left alone with a long match at the end.
 
     It learns what each agent costs from its first match, so it starts with those yet to play.
+    Every pair has played once before any plays twice.
     """
 
-    def __init__(self, pairings: Iterable[Pairing]) -> None:
-        self._waiting = list(pairings)
-        self._unfinished = Counter(e.agent for pairing in self._waiting for e in pairing)
+    def __init__(self, matches: Iterable[PlannedMatch]) -> None:
+        self._waiting = list(matches)
+        self._unfinished = Counter(e.agent for match in self._waiting for e in match.pairing)
         self._costs: dict[str, float] = {}
-        self._started: set[str] = set()
         self._spent = 0.0
-        self._in_order = False
 
-    def __iter__(self) -> Iterator[Pairing]:
+    def __iter__(self) -> Iterator[PlannedMatch]:
+        yield from self._take_first_matches()
+        known, taken = -1, len(self._waiting)
         while self._waiting:
-            if not self._in_order:
-                self._waiting.sort(key=self._urgency)
-            pairing = self._waiting.pop()
-            agents = {entrant.agent for entrant in pairing}
-            self._in_order = agents <= self._started
-            self._started |= agents
-            yield pairing
+            if known < len(self._costs) and taken * SORTED_FOR_A_MATCH >= len(self._waiting):
+                known, taken = len(self._costs), 0
+                self._sort()
+            taken += 1
+            yield self._waiting.pop()
 
     def learn(self, played: PlayedMatch) -> None:
         self._spent += played.seconds
         shared = played.seconds - sum(side.seconds for side in played.tally.sides)
         for side in played.tally.sides:
-            self._in_order &= side.agent in self._costs
             self._costs[side.agent] = max(side.seconds + shared / 2, 0)
             self._unfinished[side.agent] -= 1
 
@@ -49,7 +50,23 @@ class MatchQueue:
         left = sum(self._costs.get(agent, usual) * n for agent, n in self._unfinished.items())
         return self._spent / (self._spent + left)
 
-    def _urgency(self, pairing: Pairing) -> tuple[int, float]:
-        first, second = pairing[0].agent, pairing[1].agent
-        new = (first not in self._started) + (second not in self._started)
-        return new, self._costs.get(first, 0) + self._costs.get(second, 0)
+    def _take_first_matches(self) -> list[PlannedMatch]:
+        """A few in which everyone plays: those of two new agents, and then those of one."""
+        new, first_matches = set(self._unfinished), []
+        for wanted in (2, 1):
+            rest = []
+            for match in self._waiting:
+                first, second = match.pairing
+                if new and (first.agent in new) + (second.agent in new) == wanted:
+                    new -= {first.agent, second.agent}
+                    first_matches.append(match)
+                else:
+                    rest.append(match)
+            self._waiting = rest
+        return first_matches
+
+    def _sort(self) -> None:
+        # One whose first match has not ended yet is likely to be slow.
+        costs = dict.fromkeys(self._unfinished, max(self._costs.values(), default=0)) | self._costs
+        self._waiting.sort(key=lambda m: costs[m.pairing[0].agent] + costs[m.pairing[1].agent])
+        self._waiting.sort(key=lambda match: -match.repeat)

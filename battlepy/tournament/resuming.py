@@ -14,12 +14,11 @@ def resume_notes(
 ) -> Iterator[str]:
     if not saved:
         return
-    pairings = lineup.pairings()
-    planned = len(pairings) * lineup.repeats
-    yield f"Already saved: {len(kept):,} of {counted(planned, 'match', 'matches')}."
+    yield f"Already saved: {len(kept):,} of {counted(lineup.match_count, 'match', 'matches')}."
     missing: Counter[str] = Counter()
-    for first, second in pairings:
-        missing.update(dict.fromkeys((first.agent, second.agent), lineup.repeats))
+    for entrant in lineup.entrants:
+        rivals = len(lineup.entrants) - 1 if lineup.gauntlet in (None, entrant.agent) else 1
+        missing[entrant.agent] = rivals * lineup.repeats
     missing.subtract(agent for *agents, _ in kept for agent in set(agents))
     versions = Versions(lineup)
     latest = {versions.successor(entrant): entrant for match in saved for entrant in match.pairing}

@@ -9,8 +9,9 @@ from battlepy.game.record import Reason
 from battlepy.match.labels import labels
 from battlepy.match.lineup import Entrant
 from battlepy.match.tally import Tally
-from battlepy.stats.intervals import Estimate
+from battlepy.stats.intervals import Mean
 from battlepy.stats.ratings import Ratings
+from battlepy.stats.series import memoryless_agents
 
 
 @dataclass
@@ -18,7 +19,7 @@ class Standing:
     entrant: Entrant
     label: str
     """Its name, with its id if another entrant has that name too."""
-    elo: Estimate
+    elo: Mean
     rank: int = 1
     match_wins: int = 0
     match_draws: int = 0
@@ -46,7 +47,7 @@ def rank(entrants: Sequence[Entrant], tallies: Sequence[Tally]) -> list[Standing
         return []
     by_id = {entrant.agent: entrant for entrant in sorted(entrants)}
     names = {agent: entrant.name for agent, entrant in by_id.items()}
-    ratings = Ratings(list(names), tallies)
+    ratings = Ratings(list(names), tallies, memoryless_agents(tallies))
     standings = {
         agent: Standing(by_id[agent], label, ratings.elo(agent))
         for agent, label in labels(names).items()
@@ -59,7 +60,8 @@ def rank(entrants: Sequence[Entrant], tallies: Sequence[Tally]) -> list[Standing
             standing.match_losses += tally.leader == 1 - side
             standing.game_wins += played.wins
             standing.games += tally.games
-            standing.forfeits += played.forfeits
+            if played.causes:
+                standing.forfeits += played.forfeits
     ranked = sorted(standings.values(), key=_rank_key, reverse=True)
     for place, (above, below) in enumerate(pairwise(ranked), 2):
         below.rank = above.rank if _rank_key(above) == _rank_key(below) else place

@@ -9,8 +9,8 @@ from battlepy.entries.gather import Entries
 from battlepy.match.lineup import Entrant, Lineup
 from battlepy.match.settings import Settings
 from battlepy.match.tally import Tally, Watcher
-from battlepy.tournament.jobs import play_whole_match, try_loading
-from battlepy.tournament.match_queue import MatchQueue
+from battlepy.tournament.jobs import try_loading
+from battlepy.tournament.schedule import Schedule
 from battlepy.tournament.workers import Job, Workers
 
 if TYPE_CHECKING:
@@ -21,30 +21,22 @@ if TYPE_CHECKING:
 class Tournament:
     """Call `admit`, then `play`. Its results so far can be read at any time."""
 
-    def __init__(self, entries: Entries, settings: Settings, store: Store | None = None) -> None:
+    def __init__(
+        self, entries: Entries, settings: Settings, repeats: int = 1, store: Store | None = None
+    ) -> None:
         self.settings = settings
         self.lineup = Lineup((), entries.disqualified)
         self.confinement_gap: str | None = None
         self.is_admitted = False
         self.notes: list[str] = []
         """What is taken from the results file, and what is played again."""
-        self._entries, self._store = entries, store
-        self._queue = MatchQueue(())
-        self._tallies: dict[tuple[str, str], Tally] = {}
+        self.schedule = Schedule(settings, entries.sources, store)
+        self._entries, self._repeats, self._store = entries, repeats, store
 
     @property
     def tallies(self) -> list[Tally]:
         """Those of the finished matches, in an order that does not depend on when they ended."""
-        return [self._tallies[agents] for agents in sorted(self._tallies)]
-
-    @property
-    def finished(self) -> int:
-        return len(self._tallies)
-
-    @property
-    def share_done(self) -> float:
-        """Of the work that this run has to do."""
-        return self._queue.share_done
+        return [tally for _, tally in sorted(self.schedule.tallies.items())]
 
     def standings(self) -> list[Standing]:
         # Imported this late so that NumPy is not in the workers, which are forked before.
@@ -70,34 +62,13 @@ class Tournament:
             dict(sorted(disqualified.items())),
             entries.gauntlet and entries.sources[entries.gauntlet].id,
             entries.people,
+            repeats=self._repeats,
         )
         if self._store and len(entrants) > 1:
-            from battlepy.store.reading import matches_of
-            from battlepy.tournament.resuming import resume_notes
-
-            saved = self._store.matches()
-            kept = {k: m.tally for k, m in matches_of(self.lineup, saved).items() if m.finished}
-            self._tallies = {key[:2]: tally for key, tally in kept.items()}
-            self.notes = list(resume_notes(self.lineup, saved, kept))
+            self.notes = self.schedule.resume(self.lineup)
             self._store.add_lineup(self.lineup)
         self.is_admitted = True
 
     def play(self, workers: Workers, watch: Watcher | None = None) -> Generator[None]:
         """Yields at the start and after each match. Only this process's matches can be watched."""
-        missing = {
-            (first.agent, second.agent): (first, second)
-            for first, second in self.lineup.pairings()
-            if (first.agent, second.agent) not in self._tallies
-        }
-        queue = self._queue = MatchQueue(missing.values())
-        work = partial(play_whole_match, self.settings, self._store is not None, watch)
-        sources = self._entries.sources
-        jobs = (Job(work, (sources[one.spec], sources[two.spec])) for one, two in queue)
-        yield
-        for played in workers.run(jobs):
-            tally = played.tally
-            if self._store:
-                self._store.add_games(missing[tally.agents], played.games, tally=tally)
-            self._tallies[tally.agents] = tally
-            queue.learn(played)
-            yield
+        return self.schedule.play(self.lineup.matches(), workers, watch)

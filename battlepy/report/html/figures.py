@@ -9,10 +9,10 @@ import numpy as np
 
 from battlepy.game.record import SIDES
 from battlepy.match.tally import SideTally
+from battlepy.report.html.pairs import Pairs
 from battlepy.report.html.replays import GameChooser, Replay, ReplayWriter
 from battlepy.report.html.roster import Roster
-from battlepy.stats.intervals import wilson
-from battlepy.stats.verdict_words import verdict_words
+from battlepy.stats.intervals import Mean
 from battlepy.store.match_arrays import DRAW, ArrayReader, Counts, MatchArrays
 from battlepy.store.outcomes import saved_game
 from battlepy.store.reading import ResultsFile, SavedMatch
@@ -37,8 +37,8 @@ class Cause(NamedTuple):
 class Side(NamedTuple):
     agent: int
     wins: int
-    low: float
-    high: float
+    low: float | None
+    high: float | None
     mean_shots: float | None
     forfeits: int
     causes: list[Cause]
@@ -59,9 +59,11 @@ class Match(NamedTuple):
 
 
 class Figures:
-    def __init__(self, results: ResultsFile, roster: Roster, matches: Sequence[SavedMatch]) -> None:
+    def __init__(
+        self, results: ResultsFile, roster: Roster, pairs: Pairs, matches: Sequence[SavedMatch]
+    ) -> None:
         self._rules = rules = results.settings.options.rules
-        self._results, self._roster = results, roster
+        self._results, self._roster, self._pairs = results, roster, pairs
         self._early = ceil(EARLY_SHARE * len(rules.cells))
         self._reader = ArrayReader(results, self._early)
         self._chooser = GameChooser(len(matches))
@@ -102,22 +104,22 @@ class Figures:
         self._openings[places] += arrays.openings
         block_wins = _wins_by_block(arrays)
         bins, bin_wins = _wins_by_shots(arrays)
+        rates = [self._pairs.win_rate(match, side) for side in SIDES]
         sides = [
-            self._side(places[side], played, games, block_wins[side], bin_wins[side])
+            self._side(places[side], played, rates[side], block_wins[side], bin_wins[side])
             for side, played in enumerate(match.tally.sides)
         ]
         replays = [
             self._writer.write(game, saved_game(self._results, match, game))
             for game in self._chooser.choose(match.tally, arrays)
         ]
-        names = [self._roster.standings[place].label for place in places]
-        verdict = verdict_words(match.tally.verdict, names, self._results.settings.margin)
-        return Match(match.number, 0, games, match.finished, verdict, bins, sides, replays)
+        verdict = self._pairs.sentence(match)
+        return Match(match.number, match.repeat, games, match.finished, verdict, bins, sides, replays)
 
     def _side(
-        self, place: int, played: SideTally, games: int, block_wins: list[int], bin_wins: list[int]
+        self, place: int, played: SideTally, rate: Mean, block_wins: list[int], bin_wins: list[int]
     ) -> Side:
-        rate, mean = wilson(played.wins, games), played.mean_shots_to_win
+        mean = played.mean_shots_to_win
         commonest = sorted(played.causes.items(), key=lambda item: (item[1].late, -item[1].count))
         causes = [
             Cause(
@@ -133,8 +135,8 @@ class Figures:
         return Side(
             place,
             played.wins,
-            round(rate.low, 3),
-            round(rate.high, 3),
+            rate.low and round(rate.low, 3),
+            rate.high and round(rate.high, 3),
             mean and round(mean, 1),
             played.forfeits.total(),
             causes,

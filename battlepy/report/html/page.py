@@ -11,6 +11,7 @@ from jinja2 import Environment, StrictUndefined
 from battlepy.common.text import counted
 from battlepy.match.lineup import Lineup
 from battlepy.report.html.figures import Figures
+from battlepy.report.html.pairs import Pairs
 from battlepy.report.html.rating_scale import RatingScale
 from battlepy.report.html.roster import Roster
 from battlepy.store.reading import ResultsFile, SavedMatch
@@ -28,7 +29,8 @@ def render_report(results: ResultsFile) -> str:
     lineup = results.lineup()
     matches = [match for match in results.current_matches() if match.tally.games]
     roster = Roster(lineup, matches)
-    figures = Figures(results, roster, matches)
+    pairs = Pairs(results.settings, roster, matches)
+    figures, standings = Figures(results, roster, pairs, matches), pairs.standings()
     script = re.sub(r"(?m)^import .*\n", "", _joined(_SCRIPTS))
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -36,16 +38,17 @@ def render_report(results: ResultsFile) -> str:
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return environment.from_string(_joined(["page.html"])).render(
         is_tournament=results.settings.command == "tournament",
+        is_sequential=bool(results.settings.margin),
         rules=results.settings.options.rules,
-        standings=roster.standings,
+        standings=standings,
         disqualified=roster.disqualified,
         matches=len(matches),
         games=sum(match.tally.games for match in matches),
         notes=list(_notes(lineup, matches)),
-        scale=RatingScale([standing.elo for standing in roster.standings if standing.games]),
+        scale=RatingScale([standing.elo for standing in standings if standing.games]),
         counted=counted,
         figures=figures.as_json(),
-        verdict=figures.matches[0].verdict if len(matches) == 1 else "",
+        verdict=pairs.headline,
         style=_joined(_STYLES),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
@@ -57,7 +60,7 @@ def _joined(names: Sequence[str]) -> str:
 
 
 def _notes(lineup: Lineup | None, matches: Sequence[SavedMatch]) -> Iterator[str]:
-    if lineup and len(matches) < (planned := len(lineup.pairings())):
+    if lineup and len(matches) < (planned := lineup.match_count):
         yield (
             f"This tournament is not finished: {len(matches):,} of "
             f"{counted(planned, 'match', 'matches')} played."

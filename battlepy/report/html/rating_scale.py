@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from battlepy.stats.intervals import Estimate
+from battlepy.stats.intervals import Estimate, Mean
 
 MAX_WIDTH_RATIO = 4
 
@@ -10,7 +10,12 @@ MAX_WIDTH_RATIO = 4
 class RatingScale:
     """It fits the well known ratings. One that hardly ever wins would squeeze those to dots."""
 
-    def __init__(self, ratings: Sequence[Estimate]) -> None:
+    def __init__(self, elos: Sequence[Mean]) -> None:
+        ratings = [
+            Estimate(elo, low, high)
+            for elo, low, high in elos
+            if elo is not None and low is not None and high is not None
+        ]
         # Not the narrowest, which in a gauntlet has far more games than any other.
         usual = max(sorted(map(_width, ratings))[:2], default=0)
         fitted = [rating for rating in ratings if _width(rating) <= MAX_WIDTH_RATIO * usual]

@@ -79,13 +79,13 @@ function matchPanel(match) {
 
 function scoreOf(match, side) {
   const { agent, wins, low, high, meanShots } = match.sides[side];
-  const interval = `95% interval ${percent(low, 1)} to ${percent(high, 1)}`;
+  const interval = low !== null && `95% interval ${percent(low, 1)} to ${percent(high, 1)}`;
   return html(
     "div",
     {},
     html("a", { href: agentLink(agent) }, sideName(agent.name, side)),
     html("p", {}, html("strong", {}, number(wins)), ` ${percent(wins / match.games, 1)}`),
-    html("small", {}, interval),
+    interval && html("small", {}, interval),
     meanShots && html("small", {}, `${meanShots.toFixed(1)} shots to win, on average`),
   );
 }
