@@ -137,7 +137,9 @@ def _play(run: Battle, workers: WorkerChoice, outputs: Outputs) -> None:
     for note in run.notes:
         notify(note)
     if run.was_saved:
-        held = "this match already, so it was" if run.repeats == 1 else "these matches, so they were"
+        held = (
+            "this match already, so it was" if run.repeats == 1 else "these matches, so they were"
+        )
         notify(f"{outputs.save} holds {held} not played again.")
     elif run.repeats == 1 and not workers.cluster:
         _follow_games(run, outputs)

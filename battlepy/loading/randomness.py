@@ -54,9 +54,14 @@ class Randomness:
         return seed
 
     def getstate(self) -> bytes:
-        """For `setstate` of another instance of the same agent. The engine never unpickles it."""
+        """For `setstate` of another instance of the same agent. The engine never unpickles it.
+
+        It is empty while the agent has drawn no number.
+        """
         import pickle
 
+        if self._is_unused():
+            return b""
         own = [generator.getstate() for generator in self._generators()]
         numpys = {number: bits.state for number, bits in self._bit_generators().items()}
         numpy_global = self._numpy and self._numpy.get_state(legacy=False)
@@ -65,6 +70,8 @@ class Randomness:
     def setstate(self, state: bytes) -> None:
         import pickle
 
+        if not state:
+            return
         own, numpys, numpy_global = pickle.loads(state)
         for generator, wanted in zip(self._generators(), own, strict=False):
             generator.setstate(wanted)
@@ -74,6 +81,16 @@ class Randomness:
             import_module("numpy")
             self.adopt_numpy()
             self._numpy.set_state(numpy_global)
+
+    def _is_unused(self) -> bool:
+        if "_seeds" in vars(self):
+            return False
+        if self._numpy:
+            key, position = self._numpy.get_state()[1:3]
+            fresh = self._numpy.RandomState(self._seed % 2**32).get_state()
+            if position != fresh[2] or (key != fresh[1]).any():
+                return False
+        return self.generator.getstate() == random.Random(self._seed).getstate()
 
     @cached_property
     def _seeds(self) -> random.Random:

@@ -32,6 +32,8 @@ class Match:
     games: int
     seed: int
     """The run's."""
+    repeat: int = 0
+    """Which of the pair's separate matches it is."""
     by_lot: bool = field(default=False, kw_only=True)
     """Whether a lot gives the first shot of an odd game out. If not, side 0 has it."""
 
@@ -43,7 +45,8 @@ class Match:
         return self.seed_of("lot") % 2 if self.by_lot else 0
 
     def seed_of(self, side: int | Literal["lot"]) -> int:
-        return derive_seed(self.seed, self.sources[0].id, self.sources[1].id, side)
+        later = [self.repeat] if self.repeat else []
+        return derive_seed(self.seed, self.sources[0].id, self.sources[1].id, side, *later)
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ A fresh instance, with another seed, gets the random state and the news of a few
 games. One that keeps nothing plays them exactly as they were played.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple, Protocol, cast
 
@@ -70,7 +70,9 @@ class MemoryProbe:
         self._samples: list[_Sample] = []
         self._in_doubt = not isinstance(source, PythonSource)
 
-    def sampling(self, seat: Seat, records: Iterator[GameRecord], games: int) -> Iterator[GameRecord]:
+    def sampling(
+        self, seat: Seat, records: Iterator[GameRecord], games: int
+    ) -> Iterator[GameRecord]:
         """Yields the `games` records, each of which must be played only when it is asked for."""
         self._in_doubt |= isinstance(seat, AbsentSeat)
         checkpoints = {max(int(share * games), 1) for share in _CHECKPOINTS}

@@ -15,11 +15,13 @@ class Settings:
     command: Literal["battle", "tournament"]
     options: AgentOptions
     games: int
+    """In each match."""
     seed: int
     margin: float | None = None
     """For a battle that stops once it is decided: the lead, as a share of games, that matters."""
 
-    def match(self, first: Source, second: Source) -> Match:
-        # In a battle the user has chosen the sides. In a tournament the alphabet has.
-        by_lot = self.command == "tournament"
-        return Match((first, second), self.options, self.games, self.seed, by_lot=by_lot)
+    def match(self, first: Source, second: Source, repeat: int = 0) -> Match:
+        # In a battle the user has chosen the sides. In a tournament the alphabet has, and a
+        # verdict must not depend on them.
+        by_lot = self.command == "tournament" or self.margin is not None
+        return Match((first, second), self.options, self.games, self.seed, repeat, by_lot=by_lot)

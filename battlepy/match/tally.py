@@ -53,6 +53,8 @@ class SideTally:
     spec: str = field(default="", compare=False)
     file: str | None = field(default=None, compare=False)
     """The one that played."""
+    memoryless: bool | None = field(default=None, compare=False)
+    """Whether a probe found that it keeps nothing between games; `None` if there was none."""
 
     @classmethod
     def of(cls, source: Source) -> SideTally:
@@ -84,7 +86,7 @@ class Tally:
     sides: tuple[SideTally, SideTally]
     draws: int = 0
     verdict: Verdict | None = None
-    """Only for a match that is played until it is decided."""
+    """Only from format 1, which tested within one match."""
 
     @property
     def games(self) -> int:
@@ -102,6 +104,19 @@ class Tally:
 
     def ms_per_game(self, side: int) -> float:
         return 1000 * self.sides[side].seconds / max(self.games, 1)
+
+    def add_match(self, match: Tally) -> None:
+        """Its games are numbered on from those so far."""
+        before = self.games
+        self.draws += match.draws
+        for total, side in zip(self.sides, match.sides, strict=True):
+            total.wins += side.wins
+            total.sinkings += side.sinkings
+            total.shots_to_win += side.shots_to_win
+            total.seconds += side.seconds
+            total.output = total.output or side.output
+            for c in side.causes.values():
+                total.note(c.fault, before + c.first_game, late=c.late, count=c.count)
 
     def add(self, record: GameRecord) -> None:
         self.sides[0].seconds += record.seconds[0]

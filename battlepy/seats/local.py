@@ -150,6 +150,14 @@ class LocalSeat:
                 error.in_verdict = True
                 raise
 
+    def random_state(self) -> bytes:
+        self._clock.reset(LOAD_SECONDS)
+        return self._call(self.randomness.getstate)
+
+    def set_random_state(self, state: bytes) -> None:
+        self._clock.reset(LOAD_SECONDS)
+        self._call(self.randomness.setstate, state)
+
     def suppose(self, shot: Cell, result: ShotResult) -> None:
         """Tells the agent what a shot did, as if it had fired it."""
         self._shot = shot

@@ -51,12 +51,16 @@ class _Runner:
         self._answerer.serve(self._answer, self._reply_to)
 
     def _reply_to(self, message: bytes) -> bytes:
-        return self._start() if self._is_set_up else self._load(message)
+        if not self._is_set_up:
+            return self._load(message)
+        return self._start() if message == wire.START else self._random_state(message)
+
+    def _read_sized(self, start: bytes) -> bytes:
+        return wire.read_sized(start, partial(os.read, self._channel.requests), sys.maxsize)
 
     def _load(self, start: bytes) -> bytes:
-        read_more = partial(os.read, self._channel.requests)
         # From the engine, which this process may trust; nothing goes back as a pickle.
-        setup, referee_thread = pickle.loads(wire.read_sized(start, read_more, sys.maxsize))
+        setup, referee_thread = pickle.loads(self._read_sized(start))
         self._options, self._wire = setup.options, wire.wire_for(setup.options.rules)
         clock = AgentClock(self._channel.figures, referee_thread)
         # The engine's clock decides. This shields a fresh game from a signal that came late.
@@ -77,6 +81,17 @@ class _Runner:
             return self._wire.write_fleet(self._seat.start())
         except FaultError as error:
             return self._failure(error)
+
+    def _random_state(self, message: bytes) -> bytes:
+        state = b""
+        try:
+            if message != wire.GET_STATE:
+                self._seat.set_random_state(self._read_sized(message[1:]))
+            elif len(state := self._seat.random_state()) > wire.MAX_STATE_BYTES:
+                raise FaultError.of(Reason.EXCEPTION, "its random state is too large")
+        except FaultError as error:
+            return self._failure(error)
+        return wire.STATE + wire.sized(state)
 
     def _answer(self, question: int) -> int | bytes:
         tables = self._wire

@@ -21,7 +21,7 @@ from battlepy.sandbox.launch import launch, why_unconfined
 from battlepy.sandbox.mailbox import Asker
 from battlepy.seats import runner, wire
 from battlepy.seats.clock import BALANCE, Clock
-from battlepy.seats.options import AgentOptions
+from battlepy.seats.options import LOAD_SECONDS, AgentOptions
 from battlepy.seats.output import Writer
 from battlepy.seats.process_setup import Setup
 from battlepy.seats.supervisor import Supervisor
@@ -128,6 +128,18 @@ class SandboxedSeat:
                 error.in_verdict |= self.supervisor.process is None and won is not None
                 raise
             self._clock.check(in_verdict=won is not None)
+
+    def random_state(self) -> bytes:
+        return self._between_games(wire.GET_STATE)
+
+    def set_random_state(self, state: bytes) -> None:
+        self._between_games(wire.STATE + wire.sized(state))
+
+    def _between_games(self, message: bytes) -> bytes:
+        if not self.supervisor.process:
+            raise FaultError.of(Reason.CRASH, "its process has ended")
+        self._clock.reset(LOAD_SECONDS)
+        return self._send(message, bytes)
 
     def _send[Answer](self, message: bytes, expected: type[Answer]) -> Answer:
         return self._understand(self._on_the_clock(self._asker.send, message), expected)

@@ -20,8 +20,10 @@ from battlepy.game.target import MISSED, ShotResult, hit_results
 from battlepy.loading.faults import MAX_MESSAGE, MAX_TRACEBACK
 from battlepy.seats.local import MAX_NAME_LENGTH
 
-START = b"s"
+START, GET_STATE = b"s", b"g"
 SHOT, FLEET, NOTE = b"x", b"f", b"j"
+STATE = b"r"
+"""An agent's random state. It goes both ways, and the engine does not look inside."""
 CELL_NUMBERS = 1024
 """A question is a multiple of this for the result, plus the number of the opponent's cell."""
 TURN_AFTER_A_MISS = CELL_NUMBERS
@@ -31,6 +33,7 @@ DONE = -CELL_NUMBERS
 """The answer to that. A shot on the board is answered with its cell's number, negated."""
 _VERDICTS = (None, False, True)
 MAX_NOTE_BYTES = 100_000
+MAX_STATE_BYTES = 1_000_000
 MAX_HINTS = 10
 
 _CELL = struct.Struct("<ii")
@@ -51,7 +54,7 @@ class Failed(NamedTuple):
     in_verdict: bool = False
 
 
-type Reply = Cell | Grid | Ready | Failed
+type Reply = Cell | Grid | Ready | Failed | bytes
 
 
 class Wire:
@@ -90,7 +93,7 @@ class Wire:
         )
 
     def read_reply(self, data: bytes, read_more: Callable[[int], bytes]) -> Reply:
-        """`data` is what the first read gave. Only a note may need more."""
+        """`data` is what the first read gave. Only a note or a state may need more."""
         kind, content = data[:1], data[1:]
         try:
             if kind == SHOT:
@@ -100,6 +103,8 @@ class Wire:
                 return Grid.of_placements(
                     self._rules, [placements[number] for placements, number in numbers]
                 )
+            if kind == STATE:
+                return read_sized(content, read_more, MAX_STATE_BYTES)
             if kind == NOTE:
                 return _read_note(json.loads(read_sized(content, read_more, MAX_NOTE_BYTES)))
         except (struct.error, IndexError, GridError, ValueError, RecursionError) as error:

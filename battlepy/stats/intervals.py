@@ -4,7 +4,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
-from math import ceil, floor, sqrt
+from math import ceil, floor, pow, sqrt
 from typing import NamedTuple
 
 Z95 = 1.959963984540054
@@ -30,10 +30,12 @@ def _wilson(rate: float, spread: float) -> Estimate:
     return Estimate(rate, centre - reach if rate else 0.0, centre + reach if rate < 1 else 1.0)
 
 
-def t95(freedom: int) -> float:
+def t95(freedom: float) -> float:
     """Student's t for 95%. Beyond the table, the Cornish-Fisher series is right to 0.001."""
-    if freedom in _EXACT_T95:
-        return _EXACT_T95[freedom]
+    if (below := floor(freedom)) in _EXACT_T95:
+        # Its logarithm is nearly straight in the reciprocal.
+        share = (1 - below / freedom) * (below + 1)
+        return _EXACT_T95[below] * pow(_EXACT_T95.get(below + 1, t95(5)) / _EXACT_T95[below], share)
     z = Z95
     terms = (
         (z**3 + z) / 4,

@@ -26,7 +26,7 @@ class Ratings:
         self, agents: Sequence[str], tallies: Sequence[Tally], memoryless: Collection[str] = ()
     ) -> None:
         self._index = {agent: number for number, agent in enumerate(agents)}
-        size = len(agents)
+        size, tallies = len(agents), [tally for tally in tallies if tally.games]
         numbers = [self._index[side.agent] for tally in tallies for side in tally.sides]
         sides = np.array(numbers, np.intp).reshape(-1, 2).T
         games = np.array([tally.games for tally in tallies], float)
@@ -72,10 +72,10 @@ class Ratings:
         pair = one, two = self._index[agent], self._index[other]
         if self._strengths[one] <= self._strengths[two]:
             return False
-        if self.elo(agent).low is None or self.elo(other).low is None:
+        real = _of_difference(self._covariance, one, two)
+        if _of_difference(self._guessed, one, two) > real / 2:
             return False
         assumed = _of_difference(np.linalg.inv(self._curvature[np.ix_(pair, pair)]), 0, 1)
-        real = _of_difference(self._covariance, one, two)
         return bool(2 * self._gain_over_equals(one, two) * assumed > Z95**2 * real)
 
     def _gain_over_equals(self, one: int, two: int) -> float:

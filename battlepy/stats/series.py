@@ -46,7 +46,9 @@ class Series:
         if not self.margin:
             return None
         # Format 1 saved the verdict of a test within one match.
-        return self.matches[0].verdict or verdict_of(Counter(map(share_of, self.matches)), self.margin)
+        return self.matches[0].verdict or verdict_of(
+            Counter(map(share_of, self.matches)), self.margin
+        )
 
     def win_rate(self, side: int) -> Mean:
         """It has an interval only where one is true."""

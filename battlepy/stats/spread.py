@@ -9,9 +9,12 @@ from battlepy.stats.intervals import Z95, t95
 
 type Array = NDArray[np.float64]
 
-MIN_FREEDOM = 2
-"""The degrees of freedom that an agent's matches must have, beyond fixing the ratings."""
-_ENOUGH_REPEATS = 4
+MIN_FREEDOM = 1.6
+"""The degrees of freedom that an agent's matches must have, beyond fixing the ratings.
+
+Three matches of one pair have 2, and a round robin of four gives each agent 1.5.
+"""
+_FEW_MATCHES = 4
 
 
 class FittedMatches(NamedTuple):
@@ -47,15 +50,13 @@ def match_variances(
     free = np.clip(1 - leverage, 1e-9, 1)
     squares = (wins - games * chances) ** 2
     expected = by_agent(binomial * free)
-    freedom = (expected**2 / by_agent(binomial**2 * free) + 0.05).astype(int)
-    student = np.array([t95(max(each, 1)) for each in freedom.tolist()])
-    caution = has_memory * (student / Z95) ** 2
-    widening = (caution * by_agent(squares) / expected)[agents].max(axis=0)
-    too_few = (has_memory & (freedom < MIN_FREEDOM))[agents].any(axis=0)
-
+    freedom = expected**2 / by_agent(binomial**2 * free)
     # Near shutouts hardly stray, though one match in a few may go wholly the other way.
-    _, pair, repeats = np.unique(agents[0] * size + agents[1], False, True, True)
-    unseen = games * (2 * chances - 1) ** 6 * np.minimum(_ENOUGH_REPEATS / repeats[pair], 1)
-    factor = np.maximum(np.maximum(widening, unseen * caution[agents].max(axis=0)), 1)
+    lopsided = by_agent(binomial * (2 * wins / games - 1) ** 2) / by_agent(binomial)
+    unseen = games.max(initial=1) * lopsided**3 * _FEW_MATCHES / np.maximum(freedom, _FEW_MATCHES)
+    student = np.array([t95(max(each, 1)) for each in freedom.tolist()])
+    widening = np.maximum(by_agent(squares) / expected, unseen) * (student / Z95) ** 2
+    factor = np.maximum(widening * has_memory, 1)[agents].max(axis=0)
+    too_few = (has_memory & (freedom < MIN_FREEDOM))[agents].any(axis=0)
     variances = np.where(too_few, games * binomial, np.maximum(factor * binomial, squares))
     return np.where(has_memory[agents].any(axis=0), variances, binomial), too_few

@@ -23,9 +23,7 @@ from battlepy.terminal.wording import (
 _HEADING = ("", "Wins", "Rate", "95% interval", "Shots to win", "Time a game")
 
 
-def battle_lines(
-    series: Series, settings: Settings, interval_command: str | None
-) -> Iterator[str]:
+def battle_lines(series: Series, settings: Settings, interval_command: str | None) -> Iterator[str]:
     tally, matches = series.total, len(series.matches)
     names = side_labels(tally)
     yield from table_lines([_HEADING, *(_row(series, side, names[side]) for side in SIDES)])
@@ -43,8 +41,8 @@ def battle_lines(
     yield from file_lines(tally.sides)
     yield from mixed_contest_lines(tally.agents, settings.options.rules)
     draws = f", {counted(tally.draws, 'draw')}" if tally.draws else ""
-    spread = f" in {matches:,} matches" if matches > 1 else ""
-    yield f"{counted(tally.games, 'game')}{spread}{draws}. Play them again with --seed {settings.seed}"
+    games = counted(tally.games, "game") + f" in {matches:,} matches" * (matches > 1)
+    yield f"{games}{draws}. Play them again with --seed {settings.seed}"
     for name, side in zip(names, tally.sides, strict=True):
         for cause in side.causes.values():
             yield ""

@@ -77,7 +77,7 @@ def _standings_lines(standings: Sequence[Standing]) -> Iterator[str]:
     if any(standing.close_to_next for standing in standings):
         yield f"{_CLOSE} cannot be told apart from the next one down. More --matches may settle it."
     if any(standing.games and standing.elo.low is None for standing in standings):
-        yield "- has no interval: too few matches tell how far they spread. More --matches give one."
+        yield "- has no interval: its matches are too few to tell their spread. Add --matches 5."
     if any(standing.weaker_than_next for standing in standings):
         yield f"{_WEAKER} ranks higher than the next one down, but is clearly weaker by Elo."
 

@@ -183,6 +183,9 @@ def test_stopping_and_resuming_the_engine_costs_nobody_a_game(folder):
         (["--fleet", "A:2,a:3"], "two ships are named"),
         (["--clock", "nan"], "clock of nan"),
         (["--margin", "3"], "--until-decided"),
+        (["--match-games", "3"], "--until-decided"),
+        (["--until-decided", "--games", "599"], "--games 600 or more"),
+        (["--until-decided", "--matches", "9"], "--games"),
         (["--save", "no/such/folder.db"], "folder that exists"),
         (["--save", "a", "--report", "./a"], "same file"),
     ],
@@ -209,13 +212,16 @@ def test_agent_that_cannot_load_stops_the_battle_and_leaves_no_file(folder):
 def test_until_decided_ends_on_a_shutout_and_on_all_draws(folder, p1, p2, verdict):
     folder.agent("bot.py", "def fireShot(self): return 0, 0")
     options = "--p1", p1, "--p2", p2, "--board", "4x4", "--fleet", "Boat:2", "--margin", 15
-    result = folder.json("battle", *options, "--until-decided")
+    result = folder.json("battle", *options, "--until-decided", "--match-games", 10)
     assert result["verdict"] == verdict
-    assert result["games"] < 100
+    assert result["games"] == 10 * len(result["matches"]) < 200
 
 
 def test_until_decided_says_so_when_the_games_run_out(folder):
-    assert "Not decided" in folder.run("battle", "--until-decided", "--games", 10).stdout
+    options = "--p1", "samples.rando_shotdrissian", "--match-games", 10, "--games", 65, "--seed", 1
+    shown = folder.run("battle", "--until-decided", *options).stdout
+    assert "Not decided" in shown
+    assert "60 games in 6 matches" in shown
 
 
 def test_agents_import_and_a_battle_need_no_heavy_library(folder):

@@ -114,7 +114,8 @@ def test_a_decided_battle_shows_its_verdict(folder, page):
     agents = "--p1", "samples.random_player", "--p2", "samples.hunt_target"
     folder.run("battle", *agents, "--until-decided", "--seed", 1, "--report", "r.html")
     page.goto((folder.path / "r.html").as_uri())
-    expect(page.locator(".verdict")).to_have_text(["Decided: Hunt and Target is better."] * 2)
+    expect(page.locator(".verdict")).to_contain_text(["Decided: Hunt and Target is better."] * 2)
+    expect(page.locator("header .verdict")).to_contain_text("Over all 6 matches")
 
 
 @pytest.fixture(scope="module")

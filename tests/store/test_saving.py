@@ -15,7 +15,8 @@ from hypothesis import strategies as st
 
 from battlepy import play_match
 from battlepy.game.record import Fault, Reason
-from battlepy.report.results_json import match_json
+from battlepy.report.results_json import battle_json
+from battlepy.stats.series import Series
 from battlepy.store.packing import packer_for
 from battlepy.store.reading import open_results
 from tests.strategies import records
@@ -168,7 +169,10 @@ def test_file_of_format_1_opens_whole(folder):
     expected = json.loads((SAVED / "format-1.json").read_text(encoding="utf-8"))
     with open_results(shutil.copy(SAVED / "format-1.db", "run.db")) as results:
         seed, matches = results.settings.seed, results.current_matches()
-        shown = [match_json(match.tally, seed) for match in matches]
+        shown = [battle_json(Series([m.tally]), seed, None, list_matches=False) for m in matches]
+        for player in (player for match in expected["matches"] for player in match["players"]):
+            # These were never saved, and nothing in the file shows that they would be true.
+            player |= {"win_rate_low": None, "win_rate_high": None}
         assert with_keys_of(expected["matches"], shown) == expected["matches"]
         assert list(results.lineup().disqualified) == expected["disqualified"]
         games = [game for match in matches for game in results.games(match.number)]

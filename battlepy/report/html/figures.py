@@ -114,7 +114,9 @@ class Figures:
             for game in self._chooser.choose(match.tally, arrays)
         ]
         verdict = self._pairs.sentence(match)
-        return Match(match.number, match.repeat, games, match.finished, verdict, bins, sides, replays)
+        return Match(
+            match.number, match.repeat, games, match.finished, verdict, bins, sides, replays
+        )
 
     def _side(
         self, place: int, played: SideTally, rate: Mean, block_wins: list[int], bin_wins: list[int]
