@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from battlepy.match.api import play_match as play_match
     from battlepy.player import Player as Player
 
+__version__ = "1.0.0"
+
 # Imported on first use, so that an agent's `import battlepy.player` stays light.
 _HOMES = {
     "GameRecord": "game.record",

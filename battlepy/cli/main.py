@@ -4,6 +4,8 @@ from importlib import import_module
 
 import click
 
+from battlepy import __version__
+
 COMMANDS = (
     "new",
     "check",
@@ -15,6 +17,7 @@ COMMANDS = (
     "play",
     "solo",
     "serve",
+    "doctor",
 )
 
 
@@ -34,5 +37,6 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="BattlePy", message="%(prog)s %(version)s")
 def main() -> None:
     """Write, test and rank Battleship agents, or play against them."""

@@ -75,10 +75,10 @@ def open_match(
                 tally.sides[side].output = output.text(side)
 
         def seat(side: int) -> AgentSeat:
-            source = match.sources[side]
+            source, rival = match.sources[side], match.sources[1 - side]
             try:
                 return stack.enter_context(
-                    open_agent(source, match.options, match.seed_of(side), output, side)
+                    open_agent(source, match.options, match.seed_of(side), output, side, rival)
                 )
             except LoadError as error:
                 if must_load or isinstance(error, MachineError):

@@ -39,7 +39,7 @@ def confinement_gap(sources: Iterable[Source], options: AgentOptions) -> str | N
     if (gap := why_not_confined()) and options.must_confine:
         raise UsageError(
             f"a folder of entries is strangers' code, and it cannot be confined here: {gap}. "
-            "Use Linux 5.13 or later, or accept the risk with --unconfined."
+            "Or accept the risk with --unconfined."
         )
     return gap
 

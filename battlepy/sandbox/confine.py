@@ -1,21 +1,22 @@
 """Linux: what an agent's process may touch. docs/sandbox.md says the same for users."""
 
 import ctypes
-import errno
 import os
 import resource
 import signal
 import sys
-import sysconfig
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 
-import landlockpy
-import seccompy
 from landlockpy import AccessFS, Ruleset, Scope
 
-from battlepy.common.paths import PACKAGE_FOLDER, is_within, package_folders
+from battlepy.common.paths import is_within
+from battlepy.sandbox.editable import EditablePackages
+from battlepy.sandbox.gaps import gap_in_trial, kernel_gap
 from battlepy.sandbox.process import Limits
-from battlepy.sandbox.scratch import SCRATCH_BYTES
+from battlepy.sandbox.readable import python_folders, readable_paths
+from battlepy.sandbox.scratch import SCRATCH_BYTES, new_scratch
 from battlepy.sandbox.syscalls import common_filter, signal_filter
 
 MAX_OPEN_FILES = 64
@@ -31,62 +32,37 @@ _WRITE = (
     | AccessFS.REMOVE_DIR
     | AccessFS.REFER
 )
-_SYSTEM_FOLDERS = (
-    "/usr/lib",
-    "/usr/lib64",
-    "/lib",
-    "/lib64",
-    "/usr/local/lib",
-    "/usr/share/zoneinfo",
-)
-_SYSTEM_FILES = ("/etc/ld.so.cache", "/etc/localtime", "/dev/urandom", "/dev/zero")
 
 
 def die_with_parent() -> None:
     _LIBC.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
 
 
-def _library_folders() -> list[str]:
-    """Not all of `sys.path`: an editable install puts a whole project, and its data, there."""
-    folders = {
-        sysconfig.get_path("stdlib"),
-        os.path.join(sys.base_prefix, "lib"),
-        *package_folders(),
-        *_SYSTEM_FOLDERS,
-    }
-    return list(filter(os.path.isdir, folders))
-
-
 class Confiner:
     """Made once, before any fork, so that each child only has to apply it."""
 
-    def __init__(self) -> None:
-        self.why_unable: str | None = None
-        libraries = _library_folders()
-        sys.path[:] = [path for path in sys.path if any(is_within(path, lib) for lib in libraries)]
-        self._grants = [
-            *((folder, _READ) for folder in (*libraries, PACKAGE_FOLDER)),
-            *((file, AccessFS.READ_FILE) for file in filter(os.path.exists, _SYSTEM_FILES)),
-            (os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE),
+    def __init__(self, temporary_folder: str) -> None:
+        editable = EditablePackages()
+        readable = readable_paths(list(editable.paths()))
+        sys.meta_path.append(editable)
+        sys.path[:] = [
+            path
+            for path in sys.path
+            if any(is_within(os.path.realpath(path), folder) for folder in readable)
         ]
-        try:
-            if not landlockpy.supported():
-                self.why_unable = "this kernel has no Landlock"
-            elif not seccompy.supported():
-                self.why_unable = "this kernel has no seccomp"
-            else:
-                self._filter = common_filter()
-                # Compiles the filter, and fills the binding's caches, before the first fork.
-                assert self._filter.program
-                Ruleset().close()
-        except OSError as error:
-            refused = error.errno in (errno.EPERM, errno.EACCES)
-            self.why_unable = "this system refuses Landlock or seccomp" if refused else str(error)
+        self._grants = [_read_grant(path) for path in readable]
+        self._grants.append((os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE))
+        self.why_unable = kernel_gap()
+        if not self.why_unable:
+            self._filter = common_filter()
+            # Compiles the filter before the first fork.
+            assert self._filter.program
+            with new_scratch(temporary_folder) as scratch:
+                trial = partial(self._restrict, scratch, ())
+                self.why_unable = gap_in_trial(trial, python_folders(), scratch)
 
     def confine(self, scratch: str, limits: Limits) -> None:
         """Cannot be undone."""
-        if not self.why_unable:
-            self._restrict_files(scratch, limits)
         ceilings = {
             resource.RLIMIT_AS: limits.memory_mib * 2**20,
             resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
@@ -100,19 +76,25 @@ class Confiner:
             with suppress(ValueError):
                 resource.setrlimit(kind, (limit, limit))
         if not self.why_unable:
-            signal_filter(os.getpid()).load()
-            self._filter.load()
+            self._restrict(scratch, limits.readable, limits.listable)
 
-    def _restrict_files(self, scratch: str, limits: Limits) -> None:
+    def _restrict(
+        self, scratch: str, readable: Iterable[str], listable: Iterable[str] = ()
+    ) -> None:
         with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as ruleset:
-            for path, access in self._grants:
-                ruleset.allow_path(path, access)
             ruleset.allow_path(scratch, _READ | _WRITE)
-            # File by file, because a rule for a folder would take in its hidden files too.
             for path, access in (
-                *((file, AccessFS.READ_FILE) for file in limits.readable),
-                *((folder, AccessFS.READ_DIR) for folder in limits.listable),
+                *self._grants,
+                *((file, AccessFS.READ_FILE) for file in readable),
+                *((folder, AccessFS.READ_DIR) for folder in listable),
             ):
-                with suppress(OSError):
+                # A library may have been removed since the list was made.
+                with suppress(FileNotFoundError, PermissionError):
                     ruleset.allow_path(path, access)
             ruleset.restrict()
+        signal_filter(os.getpid()).load()
+        self._filter.load()
+
+
+def _read_grant(path: str) -> tuple[str, AccessFS]:
+    return path, _READ if os.path.isdir(path) else AccessFS.READ_FILE

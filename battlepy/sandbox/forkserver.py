@@ -58,7 +58,7 @@ def main(program_name: str, temporary_folder: str) -> NoReturn:
     engine = socket.socket(fileno=0)
     change_policy(os.SCHED_BATCH, os.SCHED_OTHER)
     program = import_module(program_name)
-    confiner = Confiner()
+    confiner = Confiner(temporary_folder)
     program.preload()
     # So that a child's collector leaves these pages shared instead of copying them.
     gc.freeze()
@@ -117,7 +117,6 @@ def _become_agent(
         # Not up to the system's limit: some builds of Python close a million, one by one.
         os.closerange(_STACK + 1, max(map(int, os.listdir("/proc/self/fd"))) + 1)
         sys.stdin = open(0, closefd=False)  # noqa: SIM115 (it stays open for good)
-        os.environ["TMPDIR"] = os.environ["HOME"] = tempfile.tempdir = scratch
         faulthandler.enable(_STACK, all_threads=False, c_stack=False)
         faulthandler.register(STACK_SIGNAL, _STACK, all_threads=False)
         program.run(channel, partial(confiner.confine, scratch))

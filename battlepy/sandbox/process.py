@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from battlepy.common.errors import Frame
 from battlepy.common.paths import PACKAGE_FOLDER, package_folders
-from battlepy.sandbox import scratch
 from battlepy.sandbox.mailbox import Channel
 from battlepy.sandbox.signals import STOP_SIGNAL
 
@@ -85,9 +84,6 @@ class AgentProcess(ABC):
         """Raises `GameClockViolationException` in it, where the system has signals."""
         if STOP_SIGNAL:
             self._signal(STOP_SIGNAL)
-
-    def scratch_is_full(self) -> bool:
-        return scratch.is_full(self.scratch, self.pid)
 
     @property
     def cause_of_death(self) -> str:

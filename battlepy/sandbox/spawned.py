@@ -20,7 +20,7 @@ _TERMINAL = "CONIN$" if sys.platform == "win32" else "/dev/tty"
 class SpawnedProcess(AgentProcess):
     def __init__(self, program: str, *, with_terminal: bool) -> None:
         self._folder = new_scratch()
-        self.scratch = self._folder.name
+        self.scratch = os.path.realpath(self._folder.name)
         their_requests, requests = os.pipe()
         replies, their_replies = os.pipe()
         page, handle = new_page()
@@ -34,7 +34,7 @@ class SpawnedProcess(AgentProcess):
             stdin=their_requests,
             stdout=their_replies,
             stderr=their_output,
-            env=clean_environment() | dict.fromkeys(("TMPDIR", "TEMP", "HOME"), self.scratch),
+            env=clean_environment(),
         )
         self.pid = self._process.pid
         for descriptor in (their_requests, their_replies, their_output, *inherited):
@@ -42,7 +42,7 @@ class SpawnedProcess(AgentProcess):
 
     @staticmethod
     def why_unconfined(program: str) -> str | None:
-        return "confinement needs Linux"
+        return "confinement needs Linux. To get it, run BattlePy in WSL 2 or a Linux container"
 
     def kill(self) -> None:
         self._process.kill()

@@ -4,6 +4,7 @@ import errno
 import fcntl
 import os
 import signal
+import socket
 import termios
 from contextlib import suppress
 
@@ -18,7 +19,7 @@ _ALLOWED = (
     *("read", "write", "readv", "writev", "pread64", "pwrite64", "lseek", "close", "close_range"),
     *("dup", "dup2", "dup3", "pipe", "pipe2", "fsync", "fdatasync", "ftruncate", "flock"),
     *("poll", "ppoll", "select", "pselect6", "epoll_create1", "epoll_ctl", "epoll_wait"),
-    *("epoll_pwait", "getdents64", "fadvise64", "sendfile"),
+    *("epoll_pwait", "getdents64", "fadvise64", "sendfile", "getsockname", "sendto", "recvfrom"),
     # Paths. Landlock decides which, except that any path can be looked at with stat.
     *("stat", "lstat", "fstat", "newfstatat", "statx", "access", "faccessat", "faccessat2"),
     *("readlink", "readlinkat", "getcwd", "chdir", "fchdir", "mkdir", "mkdirat", "rmdir"),
@@ -41,8 +42,14 @@ _FCNTL = (
     *(fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL),
     *(fcntl.F_GETLK, fcntl.F_SETLK, fcntl.F_SETLKW),
 )
+_NO_ACCESS = os.O_WRONLY | os.O_RDWR
+"""Both bits ask for neither right. This is not `O_ACCMODE`, to which musl adds `O_PATH`."""
+_SOCKET_TYPE_BITS = 0xF
 _TCGETS2 = 0x802C542A
-_IOCTL = (termios.TCGETS, _TCGETS2, termios.TIOCGWINSZ, termios.FIOCLEX, termios.FIONCLEX)
+_IOCTL = (
+    *(termios.TCGETS, _TCGETS2, termios.TIOCGWINSZ),
+    *(termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO),
+)
 _MADVISE_LAST_HARMLESS = 25
 
 
@@ -60,9 +67,9 @@ def common_filter() -> Filter:
     for name, flags in (("open", 1), ("openat", 2)):
         if _knows(name):
             # Landlock before Linux 6.2 lets a file that is only readable be emptied this way.
-            truncating = (flags, CmpOp.MASKED_EQ, os.O_TRUNC, os.O_TRUNC | os.O_WRONLY | os.O_RDWR)
+            truncating = (flags, CmpOp.MASKED_EQ, os.O_TRUNC, os.O_TRUNC | _NO_ACCESS)
             rules.errno(name, errno.EACCES, args=[truncating])
-            no_access = (flags, CmpOp.MASKED_EQ, os.O_ACCMODE, os.O_ACCMODE)
+            no_access = (flags, CmpOp.MASKED_EQ, _NO_ACCESS, _NO_ACCESS)
             rules.errno(name, errno.EACCES, args=[no_access])
             # A file that never has a name would leave the scratch folder looking untouched.
             nameless = (flags, CmpOp.MASKED_EQ, os.O_TMPFILE, os.O_TMPFILE)
@@ -72,6 +79,9 @@ def common_filter() -> Filter:
         rules.allow("fcntl", args={1: command})
     for request in _IOCTL:
         rules.allow("ioctl", args={1: request})
+    # For asyncio. The ends of a stream reach only each other, but a datagram can go to any name.
+    stream = (1, CmpOp.MASKED_EQ, socket.SOCK_STREAM, _SOCKET_TYPE_BITS)
+    rules.allow("socketpair", args=[(0, CmpOp.EQ, socket.AF_UNIX), stream])
     rules.allow("madvise", args=[(2, CmpOp.LE, _MADVISE_LAST_HARMLESS)])
     # Reading its own limits, and no setting: root could raise them.
     rules.allow("prlimit64", args={0: 0, 2: 0})

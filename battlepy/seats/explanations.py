@@ -8,12 +8,15 @@ from battlepy.sandbox.scratch import SCRATCH_FULL
 from battlepy.seats.options import AgentOptions
 
 REFUSED = (
-    " (The sandbox refused this. An agent may read its own files and write in its TMPDIR, and has"
-    " no network, threads or processes. To read more, give it a folder of its own and name that"
-    " folder. To train your own agent, use --trust.)"
+    " (The sandbox refused this. An agent may use only a copy of its own files, of which large"
+    " ones are read-only, and its TMPDIR. It has no network, threads or processes. To train your"
+    " own agent, use --trust.)"
 )
 NO_KEYBOARD = " (An agent has no keyboard. To use input(), run with --debug.)"
-OTHER_FOLDER = " (In the sandbox, the current folder is the one that holds the agent.)"
+OTHER_FOLDER = (
+    " (In the sandbox, the current folder is a copy of the agent's own. It has no hidden files,"
+    " results files or links out of that folder.)"
+)
 _REFUSALS = ("can't start new thread", "unable to open database file", "a readonly database")
 """How libraries that give no error number say it."""
 

@@ -1,15 +1,12 @@
 """The sandboxed seat: it forwards the referee's calls to a local seat in another process."""
 
-import os
 import pickle
-import shutil
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from random import Random
 from time import perf_counter
 
-from battlepy.common.errors import TRY_AGAIN, LoadError, MachineError
+from battlepy.common.errors import LoadError
 from battlepy.entries.source import PythonSource
 from battlepy.game.grid import Grid
 from battlepy.game.placements import Cell
@@ -45,15 +42,6 @@ def sandboxed_seat(
         yield seat
 
 
-def _require_sound_disk(source: PythonSource) -> None:
-    """An agent is not to blame for failing to load if its files are gone or have no room."""
-    temporary = tempfile.gettempdir()
-    if not all(map(os.path.exists, source.files)):
-        raise MachineError(f"the files of {source.spec} were deleted during the run. {TRY_AGAIN}")
-    if shutil.disk_usage(temporary).free < max(map(os.path.getsize, source.files)):
-        raise MachineError(f"{source.spec} could not load, since {temporary} is full. {TRY_AGAIN}")
-
-
 class SandboxedSeat:
     _asker: Asker
 
@@ -62,7 +50,7 @@ class SandboxedSeat:
     ) -> None:
         self.name = source.spec
         self.hints: list[str] = []
-        self._setup = Setup(source, options, seed)
+        self._options, self._seed = options, seed
         self._wire = wire.wire_for(options.rules)
         self._clock = Clock(enforced=not options.debug)
         self.supervisor = Supervisor(source, self._clock, write)
@@ -76,18 +64,18 @@ class SandboxedSeat:
         return self.supervisor.process is None
 
     def load(self) -> None:
-        process = launch(runner.__name__, with_terminal=self._setup.options.debug)
+        process = launch(runner.__name__, with_terminal=self._options.debug)
         self._asker = Asker(process.channel, BriefWait(process.pid))
         self._clock.figures = process.channel.figures
-        self.supervisor.adopt(process)
-        request = wire.sized(pickle.dumps((self._setup, self._clock.referee.task)))
+        copy = self.supervisor.adopt(process, confined=not why_not_confined())
+        setup = Setup(copy.source, self._options, self._seed, copy.temporary_folder)
+        request = wire.sized(pickle.dumps((setup, self._clock.referee.task)))
         # A fresh instance gets fresh numbers, or it would play into the same crash again.
-        self._setup = self._setup._replace(seed=Random(self._setup.seed).getrandbits(256))
+        self._seed = Random(self._seed).getrandbits(256)
         try:
-            self.name, self.hints = self._send(request, wire.Ready)
+            self.name, self.hints[:] = self._send(request, wire.Ready)
         except FaultError as error:
             self.supervisor.end_process()
-            _require_sound_disk(self._setup.source)
             raise LoadError(error.fault.message, error.fault.traceback) from None
         # Afresh, so that nothing that it did while loading counts in a game.
         self._clock.follow(process.pid)
@@ -95,6 +83,7 @@ class SandboxedSeat:
     def close(self) -> None:
         self.supervisor.end_process()
         self._clock.close()
+        self.hints += filter(None, [self.supervisor.hint_of_loss])
 
     def start(self) -> Grid:
         if not self.supervisor.process:
@@ -105,7 +94,7 @@ class SandboxedSeat:
                     Reason.CRASH, "it did not start again", str(error), error.traceback
                 )
                 raise FaultError(fault) from None
-        self._clock.reset(self._setup.options.rules.clock)
+        self._clock.reset(self._options.rules.clock)
         return self._send(wire.START, Grid)
 
     def turn(self, result: ShotResult | None, incoming: Cell | None) -> Cell:

@@ -1,6 +1,8 @@
 """Supervising an agent's process: its clock, its output and its end, whatever is said to it."""
 
+import os
 import threading
+from contextlib import ExitStack
 from functools import partial
 from io import TextIOWrapper
 
@@ -15,6 +17,7 @@ from battlepy.seats.clock import VIOLATION, Clock
 from battlepy.seats.options import LOAD_SECONDS
 from battlepy.seats.output import Writer
 from battlepy.seats.watchdog import WATCHDOG
+from battlepy.seats.working_copy import WorkingCopy
 
 GRACE_SECONDS = 0.15
 """How long an agent that is over its time has to stop by itself, before it is killed."""
@@ -26,14 +29,24 @@ class Supervisor:
     A seat needs no timeout while it blocks on the process's pipes: `watch` kills the process.
     """
 
+    _copy: WorkingCopy
+
     def __init__(self, source: PythonSource, clock: Clock, write: Writer) -> None:
         self.process: AgentProcess | None = None
         self.killed_for: Reason | None = None
+        self.hint_of_loss: str | None = None
+        """Says what its ended processes wrote beside their code, if they wrote anything."""
         self._source, self._clock, self._write_output = source, clock, write
         self._listener: threading.Thread | None = None
 
-    def adopt(self, process: AgentProcess) -> None:
-        """Takes charge of a new process, and gives it the time that an agent has for loading."""
+    def adopt(self, process: AgentProcess, *, confined: bool) -> WorkingCopy:
+        """Takes charge of a new process, and gives it its files and the time for loading them."""
+        with ExitStack() as on_failure:
+            if process.output is not None:
+                on_failure.callback(os.close, process.output)
+            on_failure.callback(process.close)
+            self._copy = WorkingCopy(self._source, process.scratch, confined=confined)
+            on_failure.pop_all()
         with WATCHDOG.lock:
             self.process, self.killed_for = process, None
             self._clock.follow(process.pid)
@@ -43,6 +56,7 @@ class Supervisor:
                 target=self._listen, args=[process.output], daemon=True
             )
             self._listener.start()
+        return self._copy
 
     def watch(self) -> None:
         """Runs in the watchdog's thread."""
@@ -51,7 +65,7 @@ class Supervisor:
         self._clock.watch((process.channel.requests, process.channel.replies))
         if self.killed_for:
             process.kill()
-        elif process.scratch_is_full():
+        elif self._copy.scratch.is_full(process.pid):
             self.killed_for = Reason.CRASH
             process.kill()
         elif (excess := self._clock.excess()) > GRACE_SECONDS:
@@ -81,13 +95,14 @@ class Supervisor:
             kind, text = "Crash", process.cause_of_death
         formatter = FaultFormatter(self._source.home)
         # The stack is the agent's word, so it may make us quote only the agent's own files.
-        frames = [frame for frame in process.last_stack if frame[0] in self._source.files]
+        frames = self._copy.own_frames(process.last_stack)
         return FaultError(formatter.fault_at(reason or Reason.CRASH, kind, text, frames))
 
     def end_process(self) -> None:
         with WATCHDOG.lock:
             process, self.process = self.process, None
         if process:
+            self.hint_of_loss = self._copy.hint_of_loss() or self.hint_of_loss
             process.close()
         if self._listener:
             self._listener.join()

@@ -1,5 +1,6 @@
 """What a sandboxed agent may touch. Every target here is one that the test made."""
 
+import errno
 import os
 import signal
 import socket
@@ -10,6 +11,7 @@ import psutil
 import pytest
 
 from battlepy import play_game
+from battlepy.sandbox.scratch import LARGEST_COPY
 from tests.support import is_alive, wait_until
 
 IMPORTS = "import ctypes, os, resource, signal, socket, tempfile"
@@ -39,7 +41,7 @@ def is_refusal(fault):
         "os.rename(P, tempfile.gettempdir() + '/mine')",
         "os.listdir(os.path.dirname(P))",
         "open(P + '.new', 'w')",
-        "open(__file__, 'a')",
+        "os.open(P, os.O_WRONLY | os.O_RDWR | os.O_TRUNC)",
     ],
 )
 def test_users_files_are_out_of_reach(folder, code):
@@ -59,7 +61,9 @@ def test_file_entry_reads_the_data_that_it_names_and_no_other(folder):
     assert not attempt(folder, "assert len(list(os.walk('deep'))) == 2")
     assert not attempt(folder, "open('notes' + '.txt')", "bot file=notes.txt")
     assert "notes.txt" in attempt(folder, "open('notes' + '.txt')").message
-    assert "--trust" in attempt(folder, "import sqlite3; sqlite3.connect('new.db')").message
+    assert not attempt(
+        folder, "import sqlite3; sqlite3.connect('new.db').execute('create table t(a)')"
+    )
     assert ".env" in attempt(folder, "open('.env')").message
 
 
@@ -95,6 +99,16 @@ def test_there_is_no_network(folder, kind):
         code = f"socket.socket(type={kind:d}).connect({server.getsockname()})"
         assert is_refusal(attempt(folder, code))
         assert not attempt(folder, code, trust=True)
+
+
+def test_pair_of_sockets_can_reach_only_each_other(folder):
+    assert not attempt(folder, "a, b = socket.socketpair(); a.send(b'x'); assert b.recv(1) == b'x'")
+    assert is_refusal(attempt(folder, "socket.socketpair(type=socket.SOCK_DGRAM)"))
+
+
+def test_large_file_cannot_be_changed_through_its_link(folder):
+    folder.write("weights.bin", "1" * (LARGEST_COPY + 1))
+    assert is_refusal(attempt(folder, "open('weights.bin', 'a')"))
 
 
 @pytest.mark.parametrize(
@@ -133,7 +147,7 @@ def test_process_holds_no_secret_and_no_seed(folder):
 
 
 def test_file_in_a_samples_folder_is_not_trusted_for_its_name(folder):
-    code = "open('written' + '.txt', 'w')"
+    code = f"open({str(folder.path / 'written.txt')!r}, 'w')"
     assert is_refusal(attempt(folder, code, "samples.density", "samples/density.py"))
 
 
@@ -148,7 +162,7 @@ def test_no_process_or_scratch_folder_is_left_behind(folder, command, ending):
         folder.agent(f"{name}.py", stuck, top="import tempfile, time")
     agents = ["--p1", "a", "--p2", "b"] if command == "battle" else [*"abc", "--jobs", 2]
     run = folder.start(command, *agents, "--clock", 3600)
-    wait_until(lambda: list(temporary.glob("*/stuck")))
+    wait_until(lambda: list(temporary.glob("*/tmp/stuck")))
     family = psutil.Process(run.pid).children(recursive=True)
     assert len(family) >= 3
     (os.killpg if ending == signal.SIGINT else os.kill)(run.pid, ending)
@@ -158,7 +172,17 @@ def test_no_process_or_scratch_folder_is_left_behind(folder, command, ending):
     assert "Traceback" not in run.stderr.read()
 
 
-def test_without_landlock_named_agents_run_with_a_note_and_strangers_are_refused(folder):
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        (f"landlock_create_ruleset {errno.ENOSYS}", "built without Landlock"),
+        ("landlock_add_rule 0", "Landlock's rules do not hold in /"),
+    ],
+)
+def test_without_landlock_named_agents_run_with_a_note_and_strangers_are_refused(
+    folder, fault, cause
+):
+    folder.env["LANDLOCK_FAULT"] = fault
     without_landlock = [sys.executable, str(Path(__file__).with_name("without_landlock.py"))]
 
     def run(*arguments):
@@ -177,3 +201,5 @@ def test_without_landlock_named_agents_run_with_a_note_and_strangers_are_refused
     errors, code = run("tournament", "bots")
     assert code == 2
     assert "--unconfined" in errors
+    assert cause in errors
+    assert "5.13" not in errors

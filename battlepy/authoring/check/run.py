@@ -13,6 +13,7 @@ from battlepy.authoring.check.trial import FindingKey, Trial, play_trial
 from battlepy.entries.source import RemoteSource, Source
 from battlepy.seats.options import AgentOptions
 from battlepy.seats.output import CapturedOutput
+from battlepy.seats.working_copy import DROPPED
 from battlepy.tournament.streaming import Stream, StreamingJob, can_share
 from battlepy.tournament.workers import Job
 
@@ -76,7 +77,10 @@ class Check:
         clock = (
             options.remote_clock if isinstance(self.source, RemoteSource) else options.rules.clock
         )
-        hints = (Advice("misspelt_hook", hint) for hint in self.trials[0].agent.hints)
+        hints = (
+            Advice("dropped_files" if hint.endswith(DROPPED) else "misspelt_hook", hint)
+            for hint in self.trials[0].agent.hints
+        )
         advice = [*hints, *habits.advice(float("inf") if options.debug else clock)]
         if game := self.trials[0].first_difference:
             advice.append(Advice("does_not_repeat", _DOES_NOT_REPEAT.format(game=game)))
