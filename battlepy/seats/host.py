@@ -6,7 +6,8 @@ import signal
 import sys
 import threading
 from collections.abc import Buffer, Collection, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from types import FrameType
 from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
@@ -25,7 +26,8 @@ class Guest(NamedTuple):
 
 
 _GUESTS: list[Guest] = []
-_RESTORE = ExitStack()
+_HOSTS: list[_Host] = []
+"""One, while there are guests."""
 
 
 @contextmanager
@@ -62,7 +64,7 @@ def paused(seats: Collection[object]) -> Iterator[None]:
 def _add(guests: list[Guest]) -> None:
     with WATCHDOG.lock:
         if not _GUESTS:
-            _take_over()
+            _HOSTS.append(_Host())
         _GUESTS.extend(guests)
 
 
@@ -71,40 +73,45 @@ def _remove(guests: list[Guest]) -> None:
         for guest in guests:
             _GUESTS.remove(guest)
         if not _GUESTS:
-            _RESTORE.close()
+            _HOSTS.pop().restore()
 
 
 def _current_folder() -> str | None:
-    with suppress(FileNotFoundError):
+    try:
         return os.getcwd()
-    return None
+    except FileNotFoundError:
+        return None
 
 
 def _go_to(folder: str | None) -> None:
-    if folder:
+    if folder and folder != _current_folder():
         with suppress(FileNotFoundError):
             os.chdir(folder)
 
 
-def _take_over() -> None:
-    _RESTORE.callback(_go_to, _current_folder())
-    for name in ("stdout", "stderr"):
-        _RESTORE.callback(setattr, sys, name, getattr(sys, name))
-        setattr(sys, name, _Router(getattr(sys, name)))
-    previous = signal.getsignal(signal.SIGINT)
-    if callable(previous) and _is_main_thread():
+class _Host:
+    """The program's own settings, kept while it has guests."""
 
-        def note_ctrl_c(number: int, frame: FrameType | None) -> None:
-            for seat, clock, _ in _GUESTS:
-                seat.ctrl_c_pressed = clock.running
-            previous(number, frame)
+    def __init__(self) -> None:
+        self._folder, self._streams = _current_folder(), (sys.stdout, sys.stderr)
+        self._on_ctrl_c = signal.getsignal(signal.SIGINT)
+        sys.stdout, sys.stderr = _Router(sys.stdout), _Router(sys.stderr)
+        self._set_ctrl_c(self._note_ctrl_c)
 
-        signal.signal(signal.SIGINT, note_ctrl_c)
-        _RESTORE.callback(lambda: _is_main_thread() and signal.signal(signal.SIGINT, previous))
+    def restore(self) -> None:
+        self._set_ctrl_c(self._on_ctrl_c)
+        sys.stdout, sys.stderr = self._streams
+        _go_to(self._folder)
 
+    def _set_ctrl_c(self, handler: Any) -> None:
+        if callable(self._on_ctrl_c) and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGINT, handler)
 
-def _is_main_thread() -> bool:
-    return threading.current_thread() is threading.main_thread()
+    def _note_ctrl_c(self, number: int, frame: FrameType | None) -> None:
+        for seat, clock, _ in _GUESTS:
+            seat.ctrl_c_pressed = clock.running
+        if callable(self._on_ctrl_c):
+            self._on_ctrl_c(number, frame)
 
 
 class _Router:
@@ -115,7 +122,10 @@ class _Router:
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
-        self.buffer = _RouterBytes(self)
+
+    @cached_property
+    def buffer(self) -> _RouterBytes:
+        return _RouterBytes(self)
 
     def write(self, text: str) -> int:
         for _, clock, write in _GUESTS:

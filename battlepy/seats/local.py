@@ -36,7 +36,6 @@ from battlepy.seats.options import LOAD_SECONDS, AgentOptions
 from battlepy.seats.shots import as_shot
 
 MAX_NAME_LENGTH = 60
-_WATER: set[Cell] = set()
 
 
 class LocalSeat:
@@ -61,9 +60,8 @@ class LocalSeat:
         self._clock = clock
         self._cells = {cell: cell for cell in options.rules.cells}
         self._shot: Cell = (0, 0)
-        self._water = dict.fromkeys(options.rules.cells, _WATER)
-        self._hit_sets = self._water
-        """For each cell of the board, the `hits` of the agent's ship that lies there."""
+        self._water = self._board = frozenset(options.rules.cells)
+        self._hit_sets: dict[Cell, set[Cell]] = {}
         self._agent = Player()
         self._importer: Importer | None = None
         generator = random.Random(0) if importer is Namespace else global_generator()
@@ -121,9 +119,10 @@ class LocalSeat:
                 if result.kind is Result.SUNK:
                     agent.shipSunk(result.name)
             # A shot off the board is the shooter's mistake, so the agent never sees it.
-            if incoming is not None and (hits := self._hit_sets.get(incoming)) is not None:
-                if hits is not _WATER:
-                    hits.add(incoming)
+            if incoming in self._water:
+                agent.opponentShot(incoming)
+            elif incoming in self._hit_sets:
+                self._hit_sets[incoming].add(incoming)
                 agent.opponentShot(incoming)
             if fire:
                 answer = agent.fireShot()
@@ -195,8 +194,8 @@ class LocalSeat:
             except GridError as error:
                 problem = str(error)
                 continue
-            afloat = {cell: ship.hits for ship in ships for cell in ship.locations}
-            self._hit_sets = self._water | afloat
+            self._hit_sets = {cell: ship.hits for ship in ships for cell in ship.locations}
+            self._water = self._board.difference(self._hit_sets)
             return grid
         place = f"{PLACEMENT_TRIES} illegal fleets. In the last"
         raise FaultError.of(Reason.PLACEMENT, place, clip(problem, 200))
