@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from inspect import signature
 from typing import Any
 
-from battlepy.game.placements import Placement
+from battlepy.game.placements import Cell, Placement
 from battlepy.game.rules import DEFAULT_RULES, Rules
 from battlepy.ship import GameView, Ship
 
@@ -77,9 +77,7 @@ class TimeLeft:
 
 def new_ships(agent: Any, rules: Rules) -> list[Ship]:
     """Gives an agent a view of the game and new ships, and returns those."""
-    view = GameView(
-        rules.width, rules.height, list(rules.fleet), rules.hide_ship_names, rules.name_when_sunk
-    )
+    view = GameView(rules.width, rules.height, list(rules.fleet), *rules.switches)
     ships = [Ship(name, size, view) for name, size in rules.fleet]
     agent.currentGame = view
     agent.ships = ships.copy()
@@ -97,6 +95,13 @@ def set_defaults(agent: Any, rules: Rules) -> None:
         if not hasattr(type(agent), attribute):
             setattr(agent, attribute, value)
     new_ships(agent, rules)
+
+
+def space_of(agent: Any, ship: Ship) -> set[Cell]:
+    """The cells that this ship keeps the agent's others from."""
+    if not _context_of(agent).rules.no_touching:
+        return ship.locations
+    return {(x + dx, y + dy) for x, y in ship.locations for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
 
 
 def random_fleet(agent: Any) -> tuple[Placement, ...]:

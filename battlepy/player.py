@@ -75,9 +75,10 @@ class Player:
         """You lost this game."""
 
     def isShipPlacedLegally(self, ship: Ship) -> bool:
-        """Whether the ship is wholly on the board, and overlaps none of your other ships."""
+        """Whether the ship is wholly on the board, and as clear of your others as it must be."""
+        space = _context.space_of(self, ship)
         for other in _context.fleet_of(self):
-            if other is not ship and not other.locations.isdisjoint(ship.locations):
+            if other is not ship and not other.locations.isdisjoint(space):
                 return False
         return ship.isPlacementValid()
 

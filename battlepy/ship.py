@@ -24,6 +24,10 @@ class GameView(NamedTuple):
     """Whether neither a hit nor a sinking names the ship."""
     nameWhenSunk: bool = False
     """Whether `shipSunk` is told the name, but `shotHit` is not."""
+    noTouching: bool = False
+    """Whether ships must not touch, even at a corner."""
+    fireAgain: bool = False
+    """Whether a hit earns another shot."""
 
 
 @lru_cache(maxsize=8192, typed=True)

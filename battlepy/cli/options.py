@@ -13,8 +13,8 @@ from battlepy.game.rules import (
     DEFAULT_RULES,
     MAX_CLOCK,
     MIN_CLOCK,
+    NAMED_RULES,
     Rules,
-    format_fleet,
     parse_board,
     parse_fleet,
 )
@@ -114,10 +114,14 @@ remote_clock_option = click.option(
 rule_options = together(
     clock_option,
     remote_clock_option,
-    click.option("--board", default=DEFAULT_RULES.board, metavar="WxH", help="Up to 26x26."),
     click.option(
-        "--fleet", default=format_fleet(DEFAULT_RULES.fleet), metavar="NAME:SIZE,...", help="Ships."
+        "--rules",
+        type=click.Choice(NAMED_RULES, case_sensitive=False),
+        default="standard",
+        help="The game that the options below change.",
     ),
+    click.option("--board", metavar="WxH", help="Up to 26x26.", show_default=DEFAULT_RULES.board),
+    click.option("--fleet", metavar="NAME:SIZE,...", help="Ships, as in Carrier:5,Canoe:2."),
     *(click.option(flag_of(name), is_flag=True, help=text) for name, text in RULE_SWITCHES.items()),
 )
 
@@ -127,11 +131,13 @@ def with_agent_options(function: Function) -> Function:
 
     @wraps(function)
     def command(**options: Any) -> None:
-        rules = Rules(
-            *parse_board(options.pop("board", DEFAULT_RULES.board)),
-            parse_fleet(options.pop("fleet", format_fleet(DEFAULT_RULES.fleet))),
-            **_taken(options, "clock", *RULE_SWITCHES),
-        )
+        changes = {name: on for name, on in _taken(options, *RULE_SWITCHES).items() if on}
+        changes |= _taken(options, "clock")
+        if board := options.pop("board", None):
+            changes["width"], changes["height"] = parse_board(board)
+        if fleet := options.pop("fleet", None):
+            changes["fleet"] = parse_fleet(fleet)
+        rules = Rules.named(options.pop("rules", "standard"), **changes)
         agent_options = AgentOptions(rules, **_taken(options, *AGENT_FLAGS))
         function(agent_options=agent_options, **options)
 

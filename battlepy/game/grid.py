@@ -34,6 +34,10 @@ class OverlapError(GridError):
     """Two ships share a cell."""
 
 
+class TouchingError(GridError):
+    """Two ships touch where the rules forbid it."""
+
+
 class AlreadyPlacedError(GridError):
     """A ship is placed for the second time."""
 
@@ -114,6 +118,8 @@ class Grid(NamedTuple):
                 if taken & placement.mask:
                     raise _overlap(rules, placements)
                 taken |= placement.mask
+        if rules.no_touching:
+            _require_apart(rules, placements)
         return cls(rules, tuple(placements))
 
     @classmethod
@@ -225,3 +231,12 @@ def _overlap(rules: Rules, placements: Sequence[Placement | None]) -> OverlapErr
     last_claims = dict(claims)
     cell, name = next((cell, name) for cell, name in claims if last_claims[cell] != name)
     return OverlapError(f"{last_claims[cell]} overlaps {name} at {cell}")
+
+
+def _require_apart(rules: Rules, placements: Sequence[Placement | None]) -> None:
+    placed = [(name, p) for (name, _), p in zip(rules.fleet, placements, strict=True) if p]
+    for number, (name, placement) in enumerate(placed):
+        space = rules.space_of(placement)
+        for other_name, other in placed[:number]:
+            if space & other.mask:
+                raise TouchingError(f"{name} touches {other_name}")

@@ -24,6 +24,10 @@ class Placement:
     """One bit for each cell, so that an overlap is one `&`."""
 
 
+type Drawer = Callable[[Callable[[], float]], tuple[Placement, ...] | None]
+"""One try at a random fleet, given a source of numbers from 0 to 1."""
+
+
 def whole_pair(value: Any) -> Cell | None:
     """A tuple of two `int`, from a tuple, list or array of two whole numbers of any type."""
     try:
@@ -95,3 +99,12 @@ def draw_fleet(
         taken |= placement.mask
         fleet.append(placement)
     return tuple(fleet)
+
+
+@cache
+def surroundings(placement: Placement, width: int, height: int) -> int:
+    """The mask of its cells and of those that touch them, even at a corner."""
+    (left, bottom), (right, top) = placement.cells[0], placement.cells[-1]
+    columns = range(max(left - 1, 0), min(right + 2, width))
+    rows = range(max(bottom - 1, 0), min(top + 2, height))
+    return sum([1 << y * width + x for y in rows for x in columns])

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
-from itertools import cycle
 from typing import NamedTuple
 
 from battlepy.game.grid import Grid, Result
@@ -70,7 +69,7 @@ class GameRecord:
     fleets: tuple[Grid | None, Grid | None]
     """`None` for a side that forfeited before it had placed its ships."""
     shots: tuple[Cell, ...]
-    """Both sides' shots in turn, starting with `first`."""
+    """Both sides' shots in order, starting with `first`."""
     winner: int | None
     forfeit: Fault | None = None
     """The loser's fault, if a fault decided the game."""
@@ -92,13 +91,19 @@ class GameRecord:
         return self.late_faults
 
     def shots_by(self, side: int) -> tuple[Cell, ...]:
+        if self._fire_again:
+            return tuple([shot for shooter, shot, _ in self.results() if shooter == side])
         return self.shots[turns_of(side, self.first)]
 
     def results(self) -> Iterator[tuple[int, Cell, ShotResult]]:
         """For each shot: who fired it, where, and what it did."""
         targets = [Target(grid) for grid in self.fleets if grid]
-        for side, shot in zip(cycle((self.first, 1 - self.first)), self.shots):
-            yield side, shot, targets[1 - side].fire(shot)
+        side, fire_again = self.first, self._fire_again
+        for shot in self.shots:
+            result = targets[1 - side].fire(shot)
+            yield side, shot, result
+            if result is MISSED or not fire_again:
+                side = 1 - side
 
     def moves(self) -> Iterator[Move]:
         """The same, with the grid that each shot leaves."""
@@ -111,11 +116,11 @@ class GameRecord:
             yield Move(side, shot, result.kind, result.ship, grid, (side, shot) in fired)
             fired.add((side, shot))
 
+    @property
+    def _fire_again(self) -> bool:
+        return self.fleets[0] is not None and self.fleets[0].rules.fire_again
+
 
 def turns_of(side: int, first: int) -> slice:
-    """Which of a game's shots this side fired. For readers of many games, which make no records."""
+    """Which shots this side fired, unless a hit earns another. It needs no record."""
     return slice(side != first, None, 2)
-
-
-def count_turns(side: int, first: int, shots: int) -> int:
-    return len(range(shots)[turns_of(side, first)])

@@ -70,14 +70,20 @@ class Referee:
                     result = target.fire(shot)
                     if not target.intact:
                         return side, {side: (result, None), other: (other_result, shot)}
+                    if self.rules.fire_again:
+                        if error := self._tell(other, (other_result, shot), None):
+                            self._blame(other, error, faults)
+                            return None, {side: (result, None), other: NO_NEWS}
+                        other_result = shot = None
+                        continue
                 else:
                     result = MISSED
                 side, other = other, side
                 fire, other_fire = other_fire, fire
                 target, other_target = other_target, target
                 result, other_result = other_result, result
-        except FaultError as error:
-            self._blame(side, error, faults)
+        except FaultError as failure:
+            self._blame(side, failure, faults)
             return None, {side: NO_NEWS, other: (other_result, None)}
         return None, {side: (result, shot), other: (other_result, None)}
 

@@ -1,20 +1,23 @@
 """The rules of a match: board, fleet and clock."""
 
 import re
-from collections.abc import Callable
-from dataclasses import astuple, dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, fields
+from functools import cached_property, partial
 from itertools import islice
 from random import Random
+from typing import Any
 
 from battlepy.common.errors import UsageError
 from battlepy.game.placements import (
     Cell,
+    Drawer,
     Placement,
     all_placements,
     board_cells,
     draw_fleet,
     placements_by_cells,
+    surroundings,
 )
 
 type Fleet = tuple[tuple[str, int], ...]
@@ -26,6 +29,20 @@ DEFAULT_FLEET: Fleet = (
     ("Submarine", 3),
     ("Patrol Boat", 2),
 )
+NAMED_RULES: dict[str, dict[str, Any]] = {
+    "standard": {},
+    "sea-battle": {
+        "fleet": (
+            ("Battleship", 4),
+            *((f"Cruiser {number}", 3) for number in (1, 2)),
+            *((f"Destroyer {number}", 2) for number in (1, 2, 3)),
+            *((f"Submarine {number}", 1) for number in (1, 2, 3, 4)),
+        ),
+        "hide_ship_names": True,
+        "no_touching": True,
+        "fire_again": True,
+    },
+}
 MAX_SIDE = 26
 MAX_SHIPS = 35
 MAX_NAME_LENGTH = 40
@@ -57,6 +74,19 @@ class Rules:
     name_when_sunk: bool = field(
         default=False, metadata={"help": "Name a ship when it sinks, but not when it is hit."}
     )
+    no_touching: bool = field(
+        default=False, metadata={"help": "Ships may not touch, even at a corner."}
+    )
+    fire_again: bool = field(default=False, metadata={"help": "A hit earns another shot."})
+
+    @classmethod
+    def named(cls, name: str, **changes: Any) -> Rules:
+        """A well-known game, with any of its fields changed."""
+        if (usual := NAMED_RULES.get(name.strip().lower())) is None:
+            raise RulesError(f"no rules are named {name!r}. Choose {' or '.join(NAMED_RULES)}.")
+        if changes.get("name_when_sunk"):
+            usual = usual | {"hide_ship_names": False}
+        return cls(**usual | changes)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "fleet", tuple((name, size) for name, size in self.fleet))
@@ -97,16 +127,16 @@ class Rules:
     def _check_room(self) -> None:
         # A fixed seed, so that the same rules always get the same answer.
         random = Random(0).random
-        tries = (draw_fleet(self.placements, random) for _ in range(ROOMY_TRIES))
+        tries = (self._draw(random) for _ in range(ROOMY_TRIES))
         if len(list(islice(filter(None, tries), ROOMY_FLEETS))) < ROOMY_FLEETS:
             raise RulesError(
                 f"this fleet is too crowded to place at random on a {self.board} board. "
                 "Use a larger board, or fewer or shorter ships."
             )
 
-    def __reduce__(self) -> tuple[type[Rules], tuple[object, ...]]:
+    def __getstate__(self) -> dict[str, object]:
         # Leaves the cached tables behind when a match travels to a worker.
-        return Rules, astuple(self)
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @property
     def board(self) -> str:
@@ -114,8 +144,13 @@ class Rules:
 
     @property
     def shot_limit(self) -> int:
-        """The game is a draw once each side has fired this many shots."""
+        """The game is a draw once both sides together have fired twice this many shots."""
         return SHOTS_PER_CELL * self.width * self.height
+
+    @cached_property
+    def switches(self) -> tuple[bool, ...]:
+        """The fields that have `help`, in their order."""
+        return tuple(getattr(self, each.name) for each in fields(self) if each.metadata)
 
     @cached_property
     def cells(self) -> tuple[Cell, ...]:
@@ -138,10 +173,29 @@ class Rules:
     def on_board(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
 
+    def space_of(self, placement: Placement) -> int:
+        """The mask of the cells that a ship there keeps other ships from."""
+        if self.no_touching:
+            return surroundings(placement, self.width, self.height)
+        return placement.mask
+
+    def fleet_drawer(self, kept: Sequence[Placement | None]) -> Drawer:
+        """Gives one try at placing the ships that are `None`, uniform over the legal ways."""
+        if self.no_touching:
+            from battlepy.game.spaced_fleets import spaced_fleets
+
+            return spaced_fleets(self.width, self.height, self.sizes).drawer(kept)
+        pairs = zip(kept, self.placements, strict=True)
+        return partial(draw_fleet, [(place,) if place else anywhere for place, anywhere in pairs])
+
+    @cached_property
+    def _draw(self) -> Drawer:
+        return self.fleet_drawer([None] * len(self.fleet))
+
     def random_placements(self, random: Callable[[], float]) -> tuple[Placement, ...]:
         """A placement for each ship, uniform over whole legal fleets."""
         while True:
-            if fleet := draw_fleet(self.placements, random):
+            if fleet := self._draw(random):
                 return fleet
 
 

@@ -2,10 +2,12 @@
 
 from random import Random
 
-from battlepy.game.grid import Grid
-from battlepy.game.placements import Cell, Placement, draw_fleet, run_of_cells
+from battlepy.game.grid import Grid, TouchingError
+from battlepy.game.placements import Cell, run_of_cells
 from battlepy.game.rules import Rules
 from battlepy.play.cells import DIRECTION_NAMES, MoveError, cell_name
+
+RANDOM_TRIES = 100_000
 
 
 class FleetEditor:
@@ -62,13 +64,10 @@ class FleetEditor:
     def place_at_random(self) -> None:
         """Places the ships that are left, or all of them anew if none is left."""
         kept = self._steps[0] if self.grid.all_placed else self.grid
-        choices = [
-            (placement,) if placement else anywhere
-            for placement, anywhere in zip(kept.placements, self._rules.placements, strict=True)
-        ]
-        fleet: tuple[Placement, ...] | None = None
-        while not fleet:
-            fleet = draw_fleet(choices, self._generator.random)
+        draw = self._rules.fleet_drawer(kept.placements)
+        tries = (draw(self._generator.random) for _ in range(RANDOM_TRIES))
+        if not (fleet := next(filter(None, tries), None)):
+            raise MoveError("The other ships find no room beside these. Take one back.")
         self._steps.append(Grid(self._rules, fleet))
 
     def undo(self) -> None:
@@ -89,6 +88,10 @@ class FleetEditor:
                 return f"{attempt} leave the board: it is {size} cells long."
             if (ship := self.grid.ship_at(cell)) is not None:
                 return f"{attempt} cross your {self._rules.fleet[ship][0]} at {self._name(cell)}."
+        try:
+            self.grid.place(name, stern, direction)
+        except TouchingError:
+            return f"{attempt} touch another ship, which these rules forbid."
         return None
 
     def _name(self, cell: Cell) -> str:

@@ -49,6 +49,11 @@ def require_expressible(rules: Rules) -> None:
             "an agent behind a URL cannot be told which ship it sank. Leave --name-when-sunk out "
             "(--hide-ship-names treats all agents alike), or use Python agents only."
         )
+    if rules.no_touching or rules.fire_again:
+        raise UsageError(
+            "an agent behind a URL cannot be told of --no-touching or --fire-again. "
+            "Leave them out, or use Python agents only."
+        )
 
 
 def write_start(game_id: str, grid: Grid) -> Message:

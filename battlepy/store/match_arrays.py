@@ -1,14 +1,13 @@
 """A whole match as arrays, straight from its packed rows, since unpacking each game is slow."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import batched
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from battlepy.game.record import SIDES, count_turns, turns_of
+from battlepy.game.record import SIDES
 from battlepy.store.outcomes import forfeit_in, require
 from battlepy.store.packing import PackedGame
 from battlepy.store.reading import ResultsFile, SavedMatch
@@ -18,7 +17,6 @@ type Counts = NDArray[np.int64]
 DRAW = 2
 BATCH = 4096
 _WINNER_CODES = {0: 0, 1: 1, None: DRAW}
-_winners_shots = lru_cache(maxsize=4096)(count_turns)
 
 
 class MatchArrays(NamedTuple):
@@ -70,17 +68,19 @@ class ArrayReader:
         return whole
 
     def _read_batch(self, games: Sequence[PackedGame]) -> MatchArrays:
-        firsts, winners, fleets1, fleets2, shots, _, _, _, faults = zip(*games, strict=True)
+        firsts, winners, fleets1, fleets2, _, _, _, _, faults = zip(*games, strict=True)
         require(set(firsts).issubset(SIDES))
-        lengths = np.fromiter(map(len, shots), np.int32) // self._shot_type.itemsize
+        shots_by = self._results.packer.shots_by
+        shots = [[shots_by(game, side) for game in games] for side in SIDES]
+        lengths = np.array([list(map(len, own)) for own in shots], np.int32)
+        lengths //= self._shot_type.itemsize
+        codes = np.fromiter(map(_WINNER_CODES.__getitem__, winners), np.int8)
         return MatchArrays(
-            np.fromiter(map(_WINNER_CODES.__getitem__, winners), np.int8),
-            np.fromiter(
-                map(_winners_shots, winners, firsts, lengths.tolist(), strict=True), np.int32
-            ),
+            codes,
+            np.where(codes == 1, lengths[1], lengths[0]),
             np.fromiter(map(forfeit_in, faults) if any(faults) else bytes(len(games)), np.bool),
             np.array([self._ships(fleets1), self._ships(fleets2)]),
-            self._openings(np.array(firsts), shots, lengths),
+            np.array([self._opening(shots[side], lengths[side]) for side in SIDES]),
         )
 
     def _ships(self, fleets: Sequence[bytes | None]) -> Counts:
@@ -93,24 +93,16 @@ class ArrayReader:
             self._placement_cells.take(placements + self._first_placements, 0), len(placed)
         )
 
-    def _openings(
-        self, firsts: Counts, shots: Sequence[bytes], lengths: NDArray[np.int32]
-    ) -> Counts:
-        length = 2 * self._early
+    def _opening(self, shots: Sequence[bytes], lengths: NDArray[np.int32]) -> Counts:
         # A string type of fixed width cuts or pads every game in one call.
-        heads = np.array(shots, f"S{length * self._shot_type.itemsize}").view(self._shot_type)
-        cells = heads.reshape(-1, length).astype(np.int16)
+        heads = np.array(shots, f"S{self._early * self._shot_type.itemsize}").view(self._shot_type)
+        cells = heads.reshape(-1, self._early).astype(np.int16)
         require(cells.min() >= 0 and cells.max() <= self._nowhere)
-        cells[np.arange(length) >= lengths[:, None]] = self._nowhere
-        counts = []
-        for side in SIDES:
-            parts = [(firsts == first, turns_of(side, first)) for first in SIDES]
-            own = np.sort(np.concatenate([cells[games, turns] for games, turns in parts]))
-            fired = sum(np.count_nonzero(lengths[games] > turns.start) for games, turns in parts)
-            # A cell counts once in a game, however often it is fired at.
-            own[:, 1:][own[:, 1:] == own[:, :-1]] = self._nowhere
-            counts.append(self._count(own, fired))
-        return np.array(counts)
+        cells[np.arange(self._early) >= lengths[:, None]] = self._nowhere
+        cells.sort()
+        # A cell counts once in a game, however often it is fired at.
+        cells[:, 1:][cells[:, 1:] == cells[:, :-1]] = self._nowhere
+        return self._count(cells, np.count_nonzero(lengths))
 
     def _count(self, cells: NDArray[np.integer], games: int | np.integer) -> Counts:
         counts = np.bincount(cells.ravel(), minlength=self._nowhere + 1)

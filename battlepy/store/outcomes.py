@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from battlepy.game.record import SIDES, Fault, GameRecord, count_turns
+from battlepy.game.record import SIDES, Fault, GameRecord
 from battlepy.store.packing import read_fault
 from battlepy.store.reading import ResultsFile, SavedMatch
 
@@ -25,7 +25,7 @@ def outcomes(results: ResultsFile, match: SavedMatch) -> Iterator[Outcome]:
     with results.parsing():
         for number, game in enumerate(results.packed_games(match.number), 1):
             require(game.winner in (*SIDES, None))
-            shots = count_turns(game.winner or 0, game.first, len(game.shots) // size)
+            shots = len(results.packer.shots_by(game, game.winner or 0)) // size
             yield Outcome(number, game.winner, shots, forfeit_in(game.faults))
             count = number
         require(count == match.tally.games)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from battlepy.game.grid import Grid
 from battlepy.game.placements import Cell
-from battlepy.game.record import Fault, GameRecord, Reason
+from battlepy.game.record import Fault, GameRecord, Reason, turns_of
 from battlepy.game.rules import Rules
 from battlepy.store import migration
 
@@ -44,11 +44,6 @@ class Packer:
         """How one shot is held, as `struct` and NumPy name it. It is little-endian."""
 
     def pack(self, record: GameRecord) -> PackedGame:
-        try:
-            numbers, strays = list(map(self._numbers.__getitem__, record.shots)), None
-        except KeyError:
-            numbers = [self._numbers.get(shot, self.off_board) for shot in record.shots]
-            strays = b"".join([_STRAY.pack(*s) for s in record.shots if s not in self._numbers])
         faults = None
         if record.forfeit or record.late_faults:
             faults = json.dumps(
@@ -59,8 +54,7 @@ class Packer:
             record.winner,
             self._pack_fleet(record.fleets[0]),
             self._pack_fleet(record.fleets[1]),
-            struct.pack(f"<{len(numbers)}{self.shot_type}", *numbers),
-            strays,
+            *self._pack_shots(record.shots),
             round(record.seconds[0] * 1e6),
             round(record.seconds[1] * 1e6),
             faults,
@@ -77,6 +71,22 @@ class Packer:
             tuple((side, read_fault(fault)) for side, fault in faults["late"]),
             (game.microseconds1 / 1e6, game.microseconds2 / 1e6),
         )
+
+    def shots_by(self, game: PackedGame, side: int) -> bytes:
+        """One side's shots, still packed. Most rules need no record for that, which is slow."""
+        if self._rules.fire_again:
+            return self._pack_shots(self.unpack(game).shots_by(side))[0]
+        if self.shot_type == "B":
+            return game.shots[turns_of(side, game.first)]
+        return memoryview(game.shots).cast("H")[turns_of(side, game.first)].tobytes()
+
+    def _pack_shots(self, shots: Sequence[Cell]) -> tuple[bytes, bytes | None]:
+        try:
+            numbers, strays = list(map(self._numbers.__getitem__, shots)), None
+        except KeyError:
+            numbers = [self._numbers.get(shot, self.off_board) for shot in shots]
+            strays = b"".join([_STRAY.pack(*shot) for shot in shots if shot not in self._numbers])
+        return struct.pack(f"<{len(numbers)}{self.shot_type}", *numbers), strays
 
     def _pack_fleet(self, grid: Grid | None) -> bytes | None:
         return grid and self._fleet.pack(

@@ -221,6 +221,8 @@ def test_current_game_holds_the_rules_and_nothing_else():
         "shipSpecs": [("Boat", 2)],
         "hideShipNames": False,
         "nameWhenSunk": False,
+        "noTouching": False,
+        "fireAgain": False,
     }
 
 

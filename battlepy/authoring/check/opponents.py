@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from random import Random
 
 from battlepy.game.grid import Grid
@@ -52,12 +53,10 @@ class Opponent:
         """Moves each ship of a random fleet to its best free placement, so it cannot get stuck."""
         fleet = list(self.rules.random_placements(self.generator.random))
         for ship in self.shuffled(range(len(fleet))):
-            others = {cell for other in fleet if other is not fleet[ship] for cell in other.cells}
-            free = [
-                placement
-                for placement in self.rules.placements[ship]
-                if others.isdisjoint(placement.cells)
-            ]
+            rest = fleet[:ship] + fleet[ship + 1 :]
+            others = {cell for other in rest for cell in other.cells}
+            taken = reduce(or_, map(self.rules.space_of, rest), 0)
+            free = [place for place in self.rules.placements[ship] if not place.mask & taken]
             preferences = [preference(placement, others) for placement in free]
             most = max(preferences)
             best = [
