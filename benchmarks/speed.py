@@ -56,10 +56,21 @@ def sandboxed(peer, rounds):
     show("Two sandboxed agents, 5,000 games", *times[2:])
 
 
-def round_robin(peer, rounds):
+def busy_agents(*times):
+    """The specs of agents that need so many milliseconds a game."""
     result = json.loads(measure(battle("busy 10000", "light", 20, "--trust", "--json")).output)
     busy, light = (player["ms_per_game"] for player in result["players"])
-    agents = [f"busy {round((ms - light) * 10_000 / (busy - light))}" for ms in MIXED_MS]
+    return [f"busy {round((ms - light) * 10_000 / (busy - light))}" for ms in times]
+
+
+def scoring(peer, rounds):
+    (agent,) = busy_agents(10)
+    commands = (battlepy("score", agent, "--jobs", jobs) for jobs in (1, 2))
+    show("score, 10 ms a game: one job against two", *side_by_side(*commands, rounds=rounds))
+
+
+def round_robin(peer, rounds):
+    agents = busy_agents(*MIXED_MS)
     theirs, two, one = side_by_side(
         on_original(peer, 300, *agents),
         *(battlepy("tournament", *agents, "--games", 300, "--jobs", jobs) for jobs in (2, 1)),
@@ -94,7 +105,7 @@ def crowd(peer, rounds):
             print(f"10 entrants, {games} a match, one job: {run.seconds:.2f} s")
 
 
-PARTS = {f.__name__: f for f in (trusted, one_game, sandboxed, round_robin, memory, crowd)}
+PARTS = {f.__name__: f for f in (trusted, one_game, sandboxed, round_robin, scoring, memory, crowd)}
 
 
 @click.command()

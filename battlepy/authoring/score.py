@@ -14,6 +14,7 @@ from battlepy.common.errors import LoadError, UsageError
 from battlepy.common.text import plain
 from battlepy.entries.gather import gather
 from battlepy.entries.source import Source
+from battlepy.game.record import Fault
 from battlepy.game.rules import DEFAULT_RULES, Rules
 from battlepy.match.api import Agent, source_of
 from battlepy.match.labels import numbered
@@ -57,6 +58,8 @@ class Scoring:
             )
             for source in sources
         ]
+        self._spent: dict[str, Fault] = {}
+        """Those who used up their budget in a block, and so forfeit the later ones too."""
         self._round: list[tuple[Score, Block]] = []
         self._lines_passed_on = 0
         self._latest: Score | None = None
@@ -105,12 +108,18 @@ class Scoring:
         for start in self._fleets[::BLOCK_SIZE]:
             fleets = self._fleets[start : start + BLOCK_SIZE]
             for source, score in zip(self.sources, self._scores, strict=True):
-                work = skip_block if score.agent in self.load_errors else play_block
+                is_out = score.agent in self.load_errors or score.agent in self._spent
+                work = skip_block if is_out else play_block
                 yield Job(partial(work, self.options, self.seed, fleets), (source,))
 
     def add(self, job: int, block: Block, is_last: bool) -> None:
         """Takes the steps of `jobs`, in their order."""
         score = self._latest = self._scores[job % len(self._scores)]
+        if fault := self._spent.get(score.agent):
+            # Even if a worker has played it already, or the result would depend on the jobs.
+            block = Block.forfeited(self.sources[job % len(self.sources)], block.fleets, fault)
+        elif is_last and (fault := block.spent_budget):
+            self._spent[score.agent] = fault
         if score.agent not in self.load_errors:
             self._follow(score, block)
             if is_last and not block.load_error:

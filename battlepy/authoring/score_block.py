@@ -9,9 +9,10 @@ from random import Random
 from battlepy.common.errors import LoadError
 from battlepy.entries.source import Source
 from battlepy.game.grid import Grid
-from battlepy.game.record import Ending, GameRecord
+from battlepy.game.record import Ending, Fault, GameRecord
 from battlepy.game.referee import Referee
 from battlepy.game.rules import Rules
+from battlepy.match.budget import SPENT
 from battlepy.match.match import play_games
 from battlepy.match.opening import AgentSeat, open_agent, pin_to_core
 from battlepy.match.seeds import derive_seed
@@ -41,6 +42,18 @@ class Block:
     @property
     def share_done(self) -> float:
         return len(self.shots) / len(self.fleets)
+
+    @property
+    def spent_budget(self) -> Fault | None:
+        """The forfeit of an agent that has hung or crashed too often to play on."""
+        causes = self.tally.sides[AGENT].causes.values()
+        return next((cause.fault for cause in causes if cause.fault.message == SPENT), None)
+
+    @classmethod
+    def forfeited(cls, source: Source, fleets: range, fault: Fault) -> Block:
+        tally = tally_against_script(source)
+        tally.sides[AGENT].note(fault, 1, count=len(fleets))
+        return cls(fleets, tally, CapturedOutput(0), [0] * len(fleets))
 
 
 def play_block(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from battlepy.common.errors import MachineError
 from battlepy.common.text import counted, plain, plain_lines
 from battlepy.entries.bundled import LADDER
 from battlepy.game.grid import Result
@@ -83,3 +84,7 @@ def score_rows(record: GameRecord, duel: Duel) -> list[tuple[str, str, str, str]
         mean = "-" if played.mean_shots_to_win is None else f"{played.mean_shots_to_win:.1f}"
         rows.append((played.name, str(played.wins), str(len(record.shots_by(side))), mean))
     return rows
+
+
+def void_news(error: MachineError) -> str:
+    return f"That game does not count: {plain(str(error))}"

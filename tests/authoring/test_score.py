@@ -151,6 +151,13 @@ def test_folder_of_entries_is_scored_without_those_that_cannot_load(folder):
     assert folder.json("score", "class/bob", "--games", 1)["agents"][0]["agent"] == "class/bob"
 
 
+def test_agent_that_keeps_crashing_is_waited_for_in_one_block_only(folder):
+    bot = folder.agent("bot.py", "def newGame(self): os._exit(1)", "import os")
+    (agent,) = folder.json("score", bot, "--games", 220, "--jobs", 2)["agents"]
+    played, unplayed = (fault["count"] for fault in agent["faults"])
+    assert played < 10 and played + unplayed == 220
+
+
 def test_large_field_compares_only_neighbours(folder):
     bot = folder.agent("bot.py")
     result = scores(*(f"{bot} {number}" for number in range(31)), games=1)

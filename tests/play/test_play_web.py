@@ -230,3 +230,14 @@ def test_agent_is_loaded_again_when_its_files_change_and_only_then(folder, optio
     folder.write("words.py", "WORD = 'new'")
     fault, news, wins = fault_of_next_game()
     assert "('new', 1)" in fault and "loaded again" in news and wins == [3, 0]
+
+
+def test_game_does_not_count_if_the_agent_is_killed_from_outside(folder):
+    _, client = serve(folder, *against(folder, "name = str(os.getpid())", "import os"))
+    order(client, "random")
+    os.kill(int(order(client, "start")["opponent"]["name"]), signal.SIGKILL)
+    state = order(client, "fire", cell="J9")
+    assert "does not count" in state["problem"]
+    assert (state["phase"], state["wins"]) == ("placing", [0, 0])
+    order(client, "random")
+    assert order(client, "start")["phase"] == "firing"

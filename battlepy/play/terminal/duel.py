@@ -4,6 +4,7 @@ from functools import partial
 
 from rich.text import Text
 
+from battlepy.common.errors import MachineError
 from battlepy.game.grid import Grid, Result
 from battlepy.game.placements import Cell
 from battlepy.game.record import GameRecord
@@ -23,7 +24,11 @@ def play_duels(dialogue: Dialogue, opponents: Opponents, duel: Duel) -> None:
     dialogue.say(f'For another opponent, type "level 1" (the easiest) to "level {len(LEVELS)}".')
     while True:
         duel, fleet = Placing(dialogue, opponents, duel).run()
-        seat, record = duel.play(fleet, partial(_aim, dialogue, duel))
+        try:
+            seat, record = duel.play(fleet, partial(_aim, dialogue, duel))
+        except MachineError as error:
+            dialogue.say(wording.void_news(error), "bold")
+            continue
         _show_ending(dialogue, duel, seat, record)
         if not dialogue.play_again():
             return

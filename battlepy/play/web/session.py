@@ -11,7 +11,7 @@ from functools import partial
 from queue import ShutDown
 from typing import NamedTuple, NoReturn
 
-from battlepy.common.errors import BattlePyError
+from battlepy.common.errors import BattlePyError, MachineError
 from battlepy.game.grid import Grid
 from battlepy.game.placements import Cell
 from battlepy.play.cells import MoveError, parse_cell, parse_direction
@@ -20,6 +20,7 @@ from battlepy.play.fleet_editor import FleetEditor
 from battlepy.play.human_seat import HumanSeat
 from battlepy.play.web import state as states
 from battlepy.play.web.state import State
+from battlepy.play.wording import void_news
 from battlepy.web.request_thread import RequestThread
 
 CLOSING_SECONDS = 1
@@ -53,6 +54,8 @@ class Session:
         self._server = secrets.token_hex(4)
         """Tells this run's games from those that a page saw before a restart."""
         self._games = self._version = 0
+        self._news: State = {}
+        """For the next answer alone."""
         self.state: State = {}
         """For any thread. It is replaced whole, and never changed."""
 
@@ -79,7 +82,11 @@ class Session:
         while True:
             self._games += 1
             fleet = self._place_fleet()
-            seat, record = self._duel.play(fleet, self._aim)
+            try:
+                seat, record = self._duel.play(fleet, self._aim)
+            except MachineError as error:
+                self._news = {"problem": void_news(error)}
+                continue
             self._wait(states.ended_state(self._duel, seat, record), self._play_again)
 
     def _place_fleet(self) -> Grid:
@@ -132,7 +139,7 @@ class Session:
         game = f"{self._server}-{self._games}"
         state |= states.setting_state(self._opponents, self._duel)
         state |= {"server": self._server, "game": game, "version": self._version, "thinking": False}
-        reply = state
+        reply, self._news = state | self._news, {}
         while True:
             self.state = state
             self.orders.answer(reply)
