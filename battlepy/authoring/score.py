@@ -9,7 +9,7 @@ from itertools import combinations, pairwise
 from math import ceil, inf
 
 from battlepy.authoring.score_block import AGENT, Block, play_block, skip_block
-from battlepy.authoring.score_figures import BLOCK_SIZE, Difference, Score
+from battlepy.authoring.score_figures import BLOCK_SIZE, GAMES_FOR_AN_INTERVAL, Difference, Score
 from battlepy.common.errors import LoadError, UsageError
 from battlepy.common.text import plain
 from battlepy.entries.gather import gather
@@ -107,10 +107,11 @@ class Scoring:
     def jobs(self) -> Iterator[StreamingJob[Block]]:
         for start in self._fleets[::BLOCK_SIZE]:
             fleets = self._fleets[start : start + BLOCK_SIZE]
-            for source, score in zip(self.sources, self._scores, strict=True):
-                is_out = score.agent in self.load_errors or score.agent in self._spent
-                work = skip_block if is_out else play_block
-                yield Job(partial(work, self.options, self.seed, fleets), (source,))
+            probed = start == 0 and 1 < len(self._fleets) < GAMES_FOR_AN_INTERVAL
+            play = partial(play_block, self.options, self.seed, fleets, probed)
+            for source in self.sources:
+                is_out = source.spec in self.load_errors or source.spec in self._spent
+                yield Job(partial(skip_block, fleets) if is_out else play, (source,))
 
     def add(self, job: int, block: Block, is_last: bool) -> None:
         """Takes the steps of `jobs`, in their order."""
@@ -138,6 +139,7 @@ class Scoring:
         if not block.fleets.start:
             played = block.tally.sides[AGENT]
             score.side.name, score.side.hints = played.name, played.hints
+            score.side.memoryless = played.memoryless
         if block.load_error:
             self.load_errors[score.agent] = block.load_error
             self._require_an_agent()

@@ -15,6 +15,7 @@ from battlepy.game.rules import Rules
 from battlepy.match.budget import SPENT
 from battlepy.match.match import play_games
 from battlepy.match.opening import AgentSeat, open_agent, pin_to_core
+from battlepy.match.probe import MemoryProbe
 from battlepy.match.seeds import derive_seed
 from battlepy.match.tally import SideTally, Tally
 from battlepy.seats.options import AgentOptions
@@ -57,12 +58,16 @@ class Block:
 
 
 def play_block(
-    options: AgentOptions, seed: int, fleets: range, sources: tuple[Source, ...]
+    options: AgentOptions, seed: int, fleets: range, probed: bool, sources: tuple[Source, ...]
 ) -> Generator[Block]:
-    """Yields the block after each game, and once more when the agent has closed."""
+    """Yields the block after each game, and once more when the agent has closed.
+
+    If it is `probed`, its tally then says whether the agent is `memoryless`.
+    """
     (source,) = sources
     block = Block(fleets, tally_against_script(source), CapturedOutput(options.output_limit))
     agent_seed = derive_seed(seed, "score agent", source.id, fleets.start)
+    probe = MemoryProbe(source, options, AGENT)
     with ExitStack() as stack:
         stack.enter_context(pin_to_core(sources, options))
         try:
@@ -72,16 +77,16 @@ def play_block(
         else:
             side = block.tally.sides[AGENT]
             side.name, side.hints = seat.name, seat.hints
-            for record in _games(seat, _draw_fleets(options.rules, seed, fleets), block.tally):
+            games = _games(seat, _draw_fleets(options.rules, seed, fleets), block.tally)
+            for record in probe.sampling(seat, games, len(fleets)) if probed else games:
                 sunk = record.ending is Ending.SUNK
                 block.shots.append(len(record.shots_by(AGENT)) if sunk else 0)
                 yield block
+    block.tally.sides[AGENT].memoryless = probe.finds_no_memory(agent_seed)
     yield block
 
 
-def skip_block(
-    options: AgentOptions, seed: int, fleets: range, sources: tuple[Source, ...]
-) -> Generator[Block]:
+def skip_block(fleets: range, sources: tuple[Source, ...]) -> Generator[Block]:
     """Keeps the place of an agent that plays no more."""
     yield Block(fleets, tally_against_script(sources[0]), CapturedOutput(0))
 

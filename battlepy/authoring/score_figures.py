@@ -52,7 +52,7 @@ class Score:
     @property
     def mean(self) -> Mean:
         values = (shots or None for shots in self.by_fleet)
-        return _mean(values, sum(self.rules.sizes), self.rules.shot_limit)
+        return _mean(values, sum(self.rules.sizes), self.rules.shot_limit, self.side.memoryless)
 
     @property
     def median(self) -> float | None:
@@ -87,15 +87,16 @@ class Difference:
     @property
     def mean(self) -> Mean:
         limit = self.first.rules.shot_limit
-        return _mean(self._by_fleet(), -limit, limit)
+        memoryless = self.first.side.memoryless and self.second.side.memoryless
+        return _mean(self._by_fleet(), -limit, limit, memoryless)
 
     def _by_fleet(self) -> Iterator[int | None]:
         pairs = zip(self.first.by_fleet, self.second.by_fleet, strict=True)
         return (a - b if a and b else None for a, b in pairs)
 
 
-def _mean(by_fleet: Iterable[int | None], least: int, most: int) -> Mean:
-    """One instance's games may depend on each other, so the interval comes from the blocks."""
+def _mean(by_fleet: Iterable[int | None], least: int, most: int, memoryless: bool | None) -> Mean:
+    """One instance's games may depend on each other, unless it is `memoryless`. Blocks do not."""
     counts, groups = Counter[int](), []
     for block in batched(by_fleet, BLOCK_SIZE, strict=False):
         if values := [value for value in block if value is not None]:
@@ -103,4 +104,5 @@ def _mean(by_fleet: Iterable[int | None], least: int, most: int) -> Mean:
             groups.append((sum(values), len(values)))
     if len(groups) >= FEWEST_BLOCKS:
         return mean_of_groups(groups, least, most)
-    return Mean(mean_of(counts, least, most).value)
+    mean = mean_of(counts, least, most)
+    return mean if memoryless else Mean(mean.value)

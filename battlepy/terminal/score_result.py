@@ -38,7 +38,8 @@ def score_lines(scoring: Scoring) -> Iterator[str]:
         yield from _shortfall_lines(label, score)
     for (first, better), (second, worse) in pairwise(named):
         yield from _difference_lines(first, second, Difference(better, worse))
-    if any(score.sunk for _, score in named) and scoring.games < GAMES_FOR_AN_INTERVAL:
+    lacks_interval = any(score.sunk and score.mean.low is None for _, score in named)
+    if lacks_interval and scoring.games < GAMES_FOR_AN_INTERVAL:
         yield f"For intervals, give --games {GAMES_FOR_AN_INTERVAL} or more."
     yield from file_lines(score.side for _, score in named)
     yield from mixed_contest_lines((score.agent for _, score in named), scoring.options.rules)

@@ -158,6 +158,14 @@ def test_agent_that_keeps_crashing_is_waited_for_in_one_block_only(folder):
     assert played < 10 and played + unplayed == 220
 
 
+def test_few_games_have_an_interval_only_for_an_agent_without_a_memory(folder):
+    habit = WASTES_FIVE.replace("* 5", "* self.waste") + "        self.waste += 1\n    waste = 0"
+    bots = folder.agent("plain.py"), HUNTER, folder.agent("habit.py", habit)
+    result = folder.json("score", *bots, "--games", 20)
+    assert [agent["mean_low"] is None for agent in result["agents"]] == [False, False, True]
+    assert [pair["mean_low"] is None for pair in result["differences"]] == [False, True, True]
+
+
 def test_large_field_compares_only_neighbours(folder):
     bot = folder.agent("bot.py")
     result = scores(*(f"{bot} {number}" for number in range(31)), games=1)

@@ -156,6 +156,6 @@ def test_tab_opened_while_the_agent_thinks_shows_the_game(folder, page):
         other_tab.submit(order, client, "start")
         page.goto(str(client.base_url))
         expect(page.locator("#yard .hull.afloat")).to_have_count(5)
-        expect(page.get_by_text("Agent is thinking…")).to_be_visible()
+        expect(page.get_by_text("is thinking…")).to_be_visible()
         folder.write("go", "")
     expect(page.locator("#enemy")).to_be_visible()
