@@ -123,7 +123,7 @@ def test_terminal_shows_the_running_score_and_ctrl_c_the_result_so_far(folder, t
     """
     folder.agent("bot.py", swallowing, top="import time")
     terminal = folder.terminal("battle", "--p1", "bot", "--games", 10**6, *trust)
-    terminal.wait_for("left, Agent ")
+    terminal.wait_for("left, bot ")
     terminal.type("\x03")
     assert terminal.exit_code() == 130
     assert "Play them again with --seed" in terminal.shown

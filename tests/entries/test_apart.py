@@ -58,4 +58,4 @@ def test_pipes_devices_and_links_block_nothing(folder):
         os.symlink(target, f"e/{name}")
     entries = gather(["e"])
     assert [files_of(source) for source in entries.sources.values()] == [{"e/a.py"}, {"e/b/bot.py"}]
-    assert len(entries.disqualified) == 5
+    assert list(entries.disqualified) == ["e/loop.py", "e/null.py", "e/pipe.ipynb", "e/pipe.py"]

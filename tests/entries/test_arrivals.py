@@ -97,7 +97,8 @@ def test_zip_and_notebook_play_when_named(folder, trust):
     parts = {"helper (1).py": "NAME = 'x'", "w.txt": "!"}
     write_all(folder.path, {"a.zip": zipped(parts | {"bot.py": NEEDY})})
     write_all(folder.path, {"b.ipynb": notebook("import helper", BOT), "helper.py": ""})
-    assert not play_game("a.zip", "b.ipynb", trust=trust).faults
+    for spec in ("a.zip", "b.ipynb"):
+        assert not play_game(spec, "samples.follower", trust=trust).faults
 
 
 def nested(depth):

@@ -136,7 +136,7 @@ def test_ctrl_c_shows_the_finished_matches(folder):
 
 def test_worker_killed_by_a_trusted_agent_is_explained(folder):
     folder.agent("bot.py", "def fireShot(self): os._exit(0)", top="import os")
-    done = folder.run("tournament", "bot", *WEAK, "--trust", "--jobs", 2, "--json", code=1)
+    done = folder.run("tournament", "bot", *WEAK, "--trust", "--jobs", 2, "--json", code=3)
     assert "run without --trust" in done.stderr
     assert "standings" in json.loads(done.stdout)
 
