@@ -17,10 +17,16 @@ def shown_names(folder, name):
 
 
 def test_spaces_and_joiners_are_shown_as_they_are(folder):
-    for shown in shown_names(folder, "".join(SPELT[:5])):
-        assert "".join(SPELT[:5]) in shown
+    for shown in shown_names(folder, "".join(SPELT)):
+        assert "".join(SPELT) in shown
 
 
 def test_what_steers_a_terminal_or_reorders_text_is_escaped(folder):
     for shown in shown_names(folder, "".join(STEERING)):
         assert ascii("".join(STEERING))[1:-1] in shown
+
+
+def test_a_joiner_does_not_hide_a_namesake(folder):
+    folder.agent("named.py", 'def initPlayer(self): self.name = "Random\\u200d Player"')
+    agents = "--p1", "named", "--p2", "samples.random_player"
+    assert "Player (named)" in folder.run("battle", *agents, "--games", 1, "--trust").stdout

@@ -106,7 +106,7 @@ def test_a_page_short_of_room_keeps_whole_games_a_win_for_each_side_and_every_ca
 
 
 def test_report_of_a_run_is_the_report_of_its_file_and_holds_nothing_private(folder):
-    failing = 'def fireShot(self):\n    print("chatter"); open("/opt/hush hush/w.bin")'
+    failing = 'def fireShot(self):\n    print("chatter"); open(__file__ + "/../../data/w.bin")'
     for owner in "hush one", "hush two":
         folder.agent(f"{owner}/bot.py", failing)
     folder.write("hush one/broken.py", "def (")
@@ -118,7 +118,7 @@ def test_report_of_a_run_is_the_report_of_its_file_and_holds_nothing_private(fol
     assert page == (folder.path / "r.html").read_text()
     for private in str(folder.path), "hush", "chatter", "918273645":
         assert private not in page
-    for public in "Agent (bot.py #1)", "Agent (bot.py #2)", "w.bin", "SyntaxError in broken.py":
+    for public in "bot (bot.py #1)", "bot (bot.py #2)", "w.bin", "SyntaxError in broken.py":
         assert public in page
 
 

@@ -86,7 +86,7 @@ class Figures:
             "agents": [
                 {
                     "name": s.label,
-                    "alias": s.agent,
+                    "alias": self._roster.aliases[s.agent],
                     "rank": s.rank,
                     "ships": _heat(ships),
                     "opening": _heat(opening),
@@ -110,7 +110,7 @@ class Figures:
             for side, played in enumerate(match.tally.sides)
         ]
         replays = [
-            self._writer.write(game, saved_game(self._results, match, game))
+            self._writer.write(game, saved_game(self._results, match, game), places)
             for game in self._chooser.choose(match.tally, arrays)
         ]
         verdict = self._pairs.sentence(match)
@@ -127,7 +127,7 @@ class Figures:
             Cause(
                 self._kinds.setdefault(kind, len(self._kinds)),
                 c.fault.reason,
-                self._message(c.fault.message),
+                self._message(place, c.fault.message),
                 c.count,
                 c.first_game,
                 c.late,
@@ -146,8 +146,8 @@ class Figures:
             bin_wins,
         )
 
-    def _message(self, text: str) -> int:
-        return self._messages.setdefault(self._roster.redactor.text(text), len(self._messages))
+    def _message(self, place: int, text: str) -> int:
+        return self._messages.setdefault(self._roster.message(place, text), len(self._messages))
 
 
 def _heat(counts: Counts) -> dict[str, object]:

@@ -28,7 +28,7 @@ _SCRIPTS = (
 def render_report(results: ResultsFile) -> str:
     lineup = results.lineup()
     matches = [match for match in results.current_matches() if match.tally.games]
-    roster = Roster(lineup, matches)
+    roster = Roster(results, matches)
     pairs = Pairs(results.settings, roster, matches)
     figures, standings = Figures(results, roster, pairs, matches), pairs.standings()
     script = re.sub(r"(?m)^import .*\n", "", _joined(_SCRIPTS))
@@ -41,6 +41,7 @@ def render_report(results: ResultsFile) -> str:
         is_sequential=bool(results.settings.margin),
         rules=results.settings.options.rules,
         standings=standings,
+        aliases=roster.aliases,
         disqualified=roster.disqualified,
         matches=len(matches),
         games=sum(match.tally.games for match in matches),

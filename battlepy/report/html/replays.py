@@ -1,6 +1,6 @@
 """The few games of each match that the page can play, as short strings. See assets/data.js."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +42,8 @@ class Replay(NamedTuple):
 
 
 class ReplayWriter:
-    def __init__(self, rules: Rules, message_index: Callable[[str], int]) -> None:
+    def __init__(self, rules: Rules, message_index: Callable[[int, str], int]) -> None:
+        """`message_index` takes an agent's place in the standings, and its message."""
         self._message_index = message_index
         self._cells = {cell: _letter(index) for index, cell in enumerate(rules.cells)}
         self._runs: dict[Run, str] = {}
@@ -52,13 +53,18 @@ class ReplayWriter:
         runs = {letter: run for run, letter in self._runs.items()}
         return {"alphabet": "".join(self._cells.values()), "runs": runs}
 
-    def write(self, number: int, record: GameRecord) -> Replay:
+    def write(self, number: int, record: GameRecord, places: Sequence[int]) -> Replay:
         letter = self._cells.get
         shots = "".join([letter(shot, OFF_BOARD) for shot in record.shots])
         strays = [shot for shot in record.shots if not letter(shot)] if OFF_BOARD in shots else []
         forfeit = record.forfeit
         faults = [
-            (side, fault.reason.value, self._message_index(fault.message), fault is not forfeit)
+            (
+                side,
+                fault.reason.value,
+                self._message_index(places[side], fault.message),
+                fault is not forfeit,
+            )
             for side, fault in record.faults
         ]
         return Replay(
