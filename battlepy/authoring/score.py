@@ -184,11 +184,12 @@ def scoring_of(
     seed: int,
     *,
     unconfined: bool = False,
+    main: str | None = None,
 ) -> Scoring:
     """A spec may name a folder of entries. An agent that is given twice is scored once."""
     agents = list(dict.fromkeys(agents))
     specs = [agent for agent in agents if isinstance(agent, str)]
-    entries = gather(specs, at_least_two=False)
+    entries = gather(specs, main=main, at_least_two=False)
     entries.freeze(trust=options.trust)
     classes = {agent: source_of(agent) for agent in agents if not isinstance(agent, str)}
     names = numbered({agent: source.spec for agent, source in classes.items()})

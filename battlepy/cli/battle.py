@@ -70,6 +70,7 @@ MATCHES_FOR_AN_INTERVAL = 10
     help="With --until-decided: games in each match.",
 )
 @worker_options
+@options.main_option
 @run_options
 def battle(
     p1: str,
@@ -81,6 +82,7 @@ def battle(
     match_games: int | None,
     jobs: int | None,
     cluster: str | None,
+    main: str | None,
     seed: int | None,
     outputs: Outputs,
     agent_options: AgentOptions,
@@ -103,7 +105,7 @@ def battle(
     if (repeats := matches or 1) > 1:
         agent_options = replace(agent_options, output_limit=TOURNAMENT_OUTPUT_LIMIT)
     settings = Settings("battle", agent_options, games or GAMES, seed_or_new(seed), margin)
-    first, second = admit([p1, p2], trust=agent_options.trust and not cluster)
+    first, second = admit([p1, p2], trust=agent_options.trust and not cluster, main=main)
     sources = first, second
     outputs.refuse_clash(sources)
     warn_if_unconfined(sources, agent_options)

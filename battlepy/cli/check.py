@@ -41,6 +41,7 @@ from battlepy.tournament.workers import default_jobs
 )
 @options.games_option(None, "Games against each opponent.", f"{GAMES}; fewer for a slow agent")
 @options.jobs_option("Opponents to play at once.")
+@options.main_option
 @options.seed_option
 @options.debug_option
 @options.json_option
@@ -52,6 +53,7 @@ def check(
     opponents: tuple[str, ...],
     games: int | None,
     jobs: int | None,
+    main: str | None,
     seed: int | None,
     as_json: bool,
     agent_options: AgentOptions,
@@ -64,11 +66,13 @@ def check(
     if agent_options.debug and (jobs or 1) > 1:
         raise UsageError("--debug follows one match at a time. Leave --jobs out.")
     at_once = 1 if agent_options.debug else jobs or default_jobs()
-    (source,) = admit([agent])
+    (source,) = admit([agent], main=main)
     warn_if_unconfined([source], agent_options)
     kinds = [kind for name, kind in OPPONENTS.items() if name in opponents or not opponents]
     run = Check(source, agent_options, seed_or_new(seed), kinds, games)
-    play_then_show(lambda: _follow(run, at_once), lambda: _show(run, as_json), as_json=as_json)
+    play_then_show(
+        lambda: _follow(run, at_once), lambda: _show(run, as_json, main), as_json=as_json
+    )
     if run.findings:
         click.get_current_context().exit(FAILED)
 
@@ -88,14 +92,14 @@ def _follow(run: Check, jobs: int) -> None:
     )
 
 
-def repeating_command(run: Check, finding: Finding) -> str:
+def repeating_command(run: Check, finding: Finding, main: str | None = None) -> str:
     words = ["battlepy", "check", run.source.spec, "--opponent", finding.opponent.name]
     words += ["--seed", str(run.seed), "--games", str(finding.game), *unusual_flags(run.options)]
-    return shlex.join(words)
+    return shlex.join([*words, "--main", main] if main else words)
 
 
-def _show(run: Check, as_json: bool) -> None:
+def _show(run: Check, as_json: bool, main: str | None) -> None:
     if run.games and as_json:
-        print_json(check_json(run, partial(repeating_command, run)))
+        print_json(check_json(run, partial(repeating_command, run, main=main)))
     elif run.games:
-        print_lines(check_lines(run, partial(repeating_command, run)))
+        print_lines(check_lines(run, partial(repeating_command, run, main=main)))

@@ -78,6 +78,9 @@ def jobs_option(help: str) -> Decorator:
 unconfined_option = click.option(
     "--unconfined", is_flag=True, help="Run a folder of entries even where it cannot be confined."
 )
+main_option = click.option(
+    "--main", metavar="FILE", help="In a folder or zip that has a file of this name, it plays."
+)
 seed_option = click.option(
     "--seed", type=int, metavar="N", help="Repeat the run that showed this seed."
 )

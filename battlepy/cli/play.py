@@ -34,6 +34,7 @@ from battlepy.seats.options import AgentOptions
     help="With --web: the port to serve on.",
 )
 @click.option("--no-browser", is_flag=True, help="With --web: only print the page's address.")
+@options.main_option
 @options.seed_option
 @options.clock_option
 @options.remote_clock_option
@@ -46,6 +47,7 @@ def play(
     web: bool,
     port: int | None,
     no_browser: bool,
+    main: str | None,
     seed: int | None,
     agent_options: AgentOptions,
 ) -> None:
@@ -62,7 +64,7 @@ def play(
     if against is None:
         find = partial(bundled_source, LEVELS[level] if level else DEFAULT_OPPONENT)
     else:
-        find = partial(locate, against)
+        find = partial(locate, against, main)
     seed = seed_or_new(seed)
     opponents = Opponents(find, agent_options, seed, notify)
     warn_if_unconfined([opponents.wanted], agent_options)

@@ -26,6 +26,7 @@ from battlepy.tournament.workers import default_jobs
 @options.games_option(GAMES, "Fleets to sink.")
 @options.jobs_option("Blocks of fleets to play at once.")
 @options.unconfined_option
+@options.main_option
 @options.seed_option
 @options.trust_option
 @options.json_option
@@ -37,6 +38,7 @@ def score(
     games: int,
     jobs: int | None,
     unconfined: bool,
+    main: str | None,
     seed: int | None,
     as_json: bool,
     agent_options: AgentOptions,
@@ -46,7 +48,9 @@ def score(
     Every AGENT fires at the same random fleets, and nothing sinks its own. Fewer shots are better.
     An AGENT is a module, a path, a URL, or a folder of entries.
     """
-    scoring = scoring_of(agents, agent_options, games, seed_or_new(seed), unconfined=unconfined)
+    scoring = scoring_of(
+        agents, agent_options, games, seed_or_new(seed), unconfined=unconfined, main=main
+    )
     warn_if_unconfined(scoring.sources, scoring.options)
     play_then_show(
         lambda: _follow(scoring, jobs or default_jobs()),

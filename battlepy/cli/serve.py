@@ -38,6 +38,7 @@ from battlepy.terminal.wording import hint_lines
 )
 @options.clock_option
 @options.memory_option
+@options.main_option
 @options.seed_option
 @options.with_agent_options
 def serve(
@@ -46,6 +47,7 @@ def serve(
     port: int,
     max_games: int,
     expire: float,
+    main: str | None,
     seed: int | None,
     agent_options: AgentOptions,
 ) -> None:
@@ -57,7 +59,7 @@ def serve(
     from battlepy.rest.server.lobby import Limits, Lobby
     from battlepy.web.hosting import host_app
 
-    (source,) = admit([agent])
+    (source,) = admit([agent], main=main)
     if isinstance(source, RemoteSource):
         raise UsageError("a URL is served already. Give a Python agent, such as samples.density.")
     # A sample gets a process too: in the server's own, other games would run down its clock.

@@ -44,6 +44,7 @@ MAX_UNPLAYED_SHOWN = 20
 @worker_options
 @click.option("--csv", type=options.OutputFile(), help="Write the standings for a spreadsheet.")
 @options.unconfined_option
+@options.main_option
 @run_options
 def tournament(
     agents: tuple[str, ...],
@@ -54,6 +55,7 @@ def tournament(
     cluster: str | None,
     csv: str | None,
     unconfined: bool,
+    main: str | None,
     seed: int | None,
     outputs: Outputs,
     agent_options: AgentOptions,
@@ -64,7 +66,7 @@ def tournament(
     the bundled samples play.
     """
     choice = WorkerChoice.of(jobs, cluster, in_view=agent_options.debug or outputs.vis)
-    entries = gather(agents or SAMPLE_SPECS, gauntlet)
+    entries = gather(agents or SAMPLE_SPECS, gauntlet, main=main)
     _check_size(entries)
     count, repeats = len(entries.sources), matches or 1
     most_matches = repeats * (count - 1 if gauntlet else count * (count - 1) // 2)
