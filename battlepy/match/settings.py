@@ -21,7 +21,6 @@ class Settings:
     """For a battle that stops once it is decided: the lead, as a share of games, that matters."""
 
     def match(self, first: Source, second: Source, repeat: int = 0) -> Match:
-        # In a battle the user has chosen the sides. In a tournament the alphabet has, and a
-        # verdict must not depend on them.
-        by_lot = self.command == "tournament" or self.margin is not None
+        # In a plain battle the user has chosen the sides. Elsewhere they must give no lead.
+        by_lot = self.command == "tournament" or self.margin is not None or repeat > 0
         return Match((first, second), self.options, self.games, self.seed, repeat, by_lot=by_lot)

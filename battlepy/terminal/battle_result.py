@@ -69,6 +69,8 @@ def _row(series: Series, side: int, name: str) -> tuple[str, ...]:
 def _why_no_interval(series: Series, names: tuple[str, str]) -> str:
     if len(series.matches) > 1:
         return "These matches are too few to tell how far they spread."
+    if series.total.sides[1].memoryless is None:
+        return "Nothing shows that these games are independent."
     sides = zip(names, series.total.sides, strict=True)
     doubted = plain(" and ".join(name for name, side in sides if not side.memoryless))
     return f"{doubted} may keep something between games, so one match cannot measure luck."
