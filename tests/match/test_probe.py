@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 SMALL = "--board", "5x5", "--fleet", "Boat:2,Ship:3", "--games", 20, "--seed", 1
-TOP = "import random"
+TOP = "import os, random"
 SHUFFLE = "def newGame(self): super().newGame(); {}.shuffle(self.cells)"
 KEEP_NOTHING = {
     "module": SHUFFLE.format("random"),
@@ -26,7 +26,7 @@ KEEP_SOMETHING = {
         "n = 0\ndef newGame(self):\n"
         "    super().newGame(); self.n += 1; self.cells.sort(reverse=self.n > 17)"
     ),
-    "a crash": "def newGame(self): super().newGame(); random.randrange(5) or __import__('os')._exit(1)",
+    "a crash": "def newGame(self): super().newGame(); random.randrange(5) or os._exit(1)",
 }
 
 
