@@ -27,7 +27,8 @@ def needs_sandbox(source: Source, options: AgentOptions) -> bool:
 
 def pin_to_core(sources: Iterable[Source], options: AgentOptions) -> AbstractContextManager[None]:
     """Enter this before opening these agents' seats. It makes their turns quicker."""
-    return one_core() if any(needs_sandbox(s, options) for s in sources) else nullcontext()
+    sandboxed = sum(needs_sandbox(source, options) for source in sources)
+    return one_core(sandboxed) if sandboxed else nullcontext()
 
 
 def confinement_gap(sources: Iterable[Source], options: AgentOptions) -> str | None:

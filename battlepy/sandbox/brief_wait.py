@@ -2,11 +2,14 @@
 
 from battlepy.sandbox.cores import move_apart, move_together
 
+RESTING, ALONE, SHARING = range(3)
+"""A process does not wait briefly, or does so on its own core, or on one with its opponent."""
 SAVING_SECONDS = 3e-6
 """By an answer that is seen without blocking."""
 FIRST_CREDIT_SECONDS = 500e-6
-MAX_CREDIT_SECONDS = 5e-3
-FIRST_REST, MAX_REST = 500, 500_000
+MAX_CREDIT_SECONDS = 10e-3
+SHORTEST_REST, LONGEST_REST, REST_PER_SECOND_LOST = 1000, 200_000, 6e6
+"""In questions."""
 
 
 class BriefWait:
@@ -16,29 +19,32 @@ class BriefWait:
     """
 
     def __init__(self, pid: int) -> None:
-        self.rest = self._last_rest = FIRST_REST
-        """How many questions are left before the next try; 0 during one."""
+        self.manner = RESTING
+        self.rest = SHORTEST_REST
+        """How many questions are left until the next try, or 0 during one."""
         self.answered = 0
         """The answers seen without blocking, since the last one that was not."""
         self._pid = pid
         self._credit = self._gain = 0.0
 
-    def try_again(self) -> bool:
+    def try_again(self) -> None:
         self._credit, self._gain = FIRST_CREDIT_SECONDS, 0.0
-        if not move_apart(self._pid):
+        if cores_each := move_apart(self._pid):
+            self.rest, self.manner = 0, SHARING if cores_each < 1 else ALONE
+        else:
             self._take_rest()
-        return not self.rest
 
-    def still_pays(self, seconds_blocked: float) -> bool:
+    def count_blocked(self, seconds: float) -> None:
         saved, self.answered = self.answered * SAVING_SECONDS, 0
-        self._gain += saved - seconds_blocked
-        self._credit = min(self._credit + saved, MAX_CREDIT_SECONDS) - seconds_blocked
+        self._gain += saved - seconds
+        self._credit = min(self._credit + saved, MAX_CREDIT_SECONDS) - seconds
         if self._credit < 0:
             move_together(self._pid)
             self._take_rest()
-        return not self.rest
 
     def _take_rest(self) -> None:
-        """Each try that fails makes the next rest longer, so all of them together cost little."""
-        longer = min(4 * self._last_rest, MAX_REST)
-        self.rest = self._last_rest = FIRST_REST if self._gain > 0 else longer
+        """It is long enough for tries that fail to cost about a fiftieth of a match's time."""
+        self.manner = RESTING
+        self.rest = min(
+            SHORTEST_REST + int(max(0, -self._gain) * REST_PER_SECOND_LOST), LONGEST_REST
+        )

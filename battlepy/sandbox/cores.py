@@ -12,18 +12,18 @@ from threading import get_ident
 
 from battlepy.sandbox.quota import within_quota
 
-_OTHER_CORES: dict[int, set[int]] = {}
-"""For each thread that is in `one_core`, the cores that it has given up."""
+_PINNED: dict[int, tuple[set[int], int]] = {}
+"""For each thread that is in `one_core`: the cores that it has given up, and its agents."""
 
 
 @contextmanager
-def one_core() -> Iterator[None]:
+def one_core(agents: int) -> Iterator[None]:
     """Holds this thread, and the agents that it starts, to a core that no other match has.
 
     If there is no such core, the system's scheduler does better than any choice of ours.
     """
     # A second match in this thread shares the first one's core.
-    if sys.platform != "linux" or get_ident() in _OTHER_CORES:
+    if sys.platform != "linux" or get_ident() in _PINNED:
         yield
         return
     import socket
@@ -37,28 +37,31 @@ def one_core() -> Iterator[None]:
                 os.sched_setaffinity(0, {core})
                 break
         change_policy(os.SCHED_OTHER, os.SCHED_BATCH)
-        _OTHER_CORES[get_ident()] = allowed - os.sched_getaffinity(0)
+        _PINNED[get_ident()] = allowed - os.sched_getaffinity(0), agents
         try:
             yield
         finally:
-            del _OTHER_CORES[get_ident()]
+            del _PINNED[get_ident()]
             change_policy(os.SCHED_BATCH, os.SCHED_OTHER)
             os.sched_setaffinity(0, allowed)
 
 
-def move_apart(pid: int) -> bool:
-    """Moves a process off this thread's core, to those that no match has. False if none is left."""
+def move_apart(pid: int) -> float:
+    """Moves a process off this thread's core, to any that no match has.
+
+    Returns how many of those there are for each agent of its match.
+    """
     if sys.platform != "linux":
-        return (os.process_cpu_count() or 1) > 1
+        return ((os.process_cpu_count() or 1) - 1) / 2
     import socket
 
-    others = _OTHER_CORES.get(get_ident(), set())
+    others, agents = _PINNED.get(get_ident(), (set(), 1))
     with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as probe:
         free = {core for core in others if probe.connect_ex(_claim_on(core))}
         if free and len(others - free) + 1 < within_quota(len(others) + 1):
             os.sched_setaffinity(pid, free)
-            return True
-    return False
+            return len(free) / agents
+    return 0
 
 
 def move_together(pid: int) -> None:

@@ -34,7 +34,8 @@ class ForkServer:
                 env=clean_environment(),
                 cwd="/",
                 # Out of reach of Ctrl-C and of a kill of the engine's group, so it can tidy up.
-                start_new_session=True,
+                # Not a session: Linux schedules that as a group, which makes every turn slower.
+                process_group=0,
             )
         atexit.register(self.close)
         if not (greeting := self.channel.recv(_MESSAGE_SIZE)):

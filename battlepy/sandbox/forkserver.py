@@ -5,6 +5,7 @@ It outlives the engine just long enough to leave nothing behind, even after `kil
 """
 
 import faulthandler
+import fcntl
 import gc
 import os
 import selectors
@@ -12,6 +13,7 @@ import signal
 import socket
 import sys
 import tempfile
+import termios
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
@@ -56,6 +58,7 @@ def _is_dying(pid: int) -> bool:
 
 def main(program_name: str, temporary_folder: str) -> NoReturn:
     engine = socket.socket(fileno=0)
+    _leave_terminal()
     change_policy(os.SCHED_BATCH, os.SCHED_OTHER)
     program = import_module(program_name)
     confiner = Confiner(temporary_folder)
@@ -81,6 +84,13 @@ def main(program_name: str, temporary_folder: str) -> NoReturn:
             if key.data:
                 key.data.end(confined=not confiner.why_unable, was_asked=False)
         os._exit(0)
+
+
+def _leave_terminal() -> None:
+    """Job control then neither ends this process, nor stops an agent that reads the keyboard."""
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    with suppress(OSError), open("/dev/tty", "rb", 0) as terminal:
+        fcntl.ioctl(terminal, termios.TIOCNOTTY)
 
 
 def _fork(

@@ -10,6 +10,8 @@ two words of memory are seen, and none can be lost. The other words are hints th
 """
 
 import os
+import select
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -18,21 +20,25 @@ from os import read, write
 from time import perf_counter
 from typing import NamedTuple
 
-from battlepy.sandbox.brief_wait import BriefWait
+from battlepy.sandbox.brief_wait import RESTING, SHARING, BriefWait
 
+LOWEST_ANSWER = -sys.maxsize
 READ_SIZE = 128
 """Holds most messages, and is small enough for Python's quick allocator."""
-BELL = b"!"
-ENGINE_LOOKS = 2000
-"""About 50 µs."""
+NUDGE, BELL = b".", b"!"
+"""Both wake the process, and it writes back for a bell. No message starts with either."""
+ENGINE_LOOKS = 4000
+"""About 0.15 ms."""
+PROCESS_LOOKS = 80
+"""Those that a process with a core to itself makes before it starts to time its wait."""
 PROCESS_WAIT_SECONDS = 150e-6
 
 _MAIL = 0
 _BLOCKING = 1
 """Set by a side that has stopped looking at the mailbox."""
-_RESTING = 2
-"""Set by the engine while brief waits do not pay."""
-_WORDS = slice(0, 12)
+_MANNER = 2
+"""How the engine wants the process to wait: `BriefWait.manner`."""
+_WORDS = slice(0, 24)
 _SPARE = slice(256, None)
 
 _give_way = getattr(os, "sched_yield", partial(time.sleep, 0))
@@ -51,41 +57,69 @@ class Channel(NamedTuple):
         return memoryview(self.page)[_SPARE].cast("d")
 
 
+def _readiness(pipe: int) -> Callable[[], object]:
+    """Makes a quick test of whether a read would return at once. Windows has none, so it may."""
+    if sys.platform == "win32":
+        return lambda: True
+    poller = select.poll()
+    poller.register(pipe, select.POLLIN)
+    return partial(poller.poll, 0)
+
+
 class Asker:
-    """The engine's end. It believes nothing: the worst that a false word does is waste 50 µs."""
+    """The engine's end. It believes nothing: the most that a false hint does is waste a wait."""
 
     def __init__(self, channel: Channel, brief_wait: BriefWait) -> None:
         self._requests, self._replies, page = channel
-        self._words = memoryview(page)[_WORDS].cast("i")
-        self._words[_BLOCKING] = self._words[_RESTING] = True
+        self._words = memoryview(page)[_WORDS].cast("n")
+        self._words[_BLOCKING], self._words[_MANNER] = True, brief_wait.manner
         self._brief_wait = brief_wait
         self._looks = range(ENGINE_LOOKS)
+        self._may_have_written = _readiness(self._replies)
 
-    def ask(self, question: int) -> int | bytes:
+    def ask(self, question: int, is_turn: bool = True) -> int | bytes:
         """The answer, or else the start of a message, which is empty if the process has ended."""
         words, brief_wait = self._words, self._brief_wait
         words[_MAIL] = question
-        if brief_wait.rest:
+        if brief_wait.rest > 1:
+            # On this thread's core, the process has mostly answered by the time that it gives the
+            # core back. Not blocking for that saves two system calls of four.
             brief_wait.rest -= 1
-            if not brief_wait.rest:
-                words[_RESTING] = not brief_wait.try_again()
-            # `send` does the same. A call costs a fiftieth of such a turn.
             try:
-                write(self._requests, BELL)
-                reply = read(self._replies, READ_SIZE)
+                write(self._requests, NUDGE)
             except OSError:
                 return b""
-        else:
-            if not words[_BLOCKING]:
-                for _ in self._looks:
-                    if (answer := words[_MAIL]) != question:
-                        if answer < 0:
-                            brief_wait.answered += 1
-                            return answer
-                        break
-            began = perf_counter()
-            reply = self.send(BELL)
-            words[_RESTING] = not brief_wait.still_pays(perf_counter() - began)
+            if words[_MAIL] == question:
+                _give_way()
+            if (answer := words[_MAIL]) < 0:
+                return answer
+        elif not words[_BLOCKING]:
+            for _ in self._looks:
+                if (answer := words[_MAIL]) != question:
+                    if answer < 0:
+                        brief_wait.answered += 1
+                        return answer
+                    break
+        return self._ring(is_turn)
+
+    def ask_thoroughly(self, question: int) -> int | bytes:
+        """For a question that is no turn. A slow answer does not count against the brief wait.
+
+        It also finds a pipe that the process has closed or written to, which a turn may not.
+        """
+        reply = self.ask(question, False)
+        return self._ring(False) if isinstance(reply, int) and self._may_have_written() else reply
+
+    def _ring(self, is_turn: bool) -> int | bytes:
+        words, brief_wait = self._words, self._brief_wait
+        if brief_wait.rest == 1:
+            brief_wait.try_again()
+            words[_MANNER] = brief_wait.manner
+        began = perf_counter()
+        reply = self.send(BELL)
+        if is_turn and not brief_wait.rest:
+            brief_wait.count_blocked(perf_counter() - began)
+            words[_MANNER] = brief_wait.manner
         return words[_MAIL] if reply == BELL else reply
 
     def send(self, message: bytes) -> bytes:
@@ -107,7 +141,7 @@ class Answerer:
 
     def __init__(self, channel: Channel) -> None:
         self._requests, self._replies, page = channel
-        self._words = memoryview(page)[_WORDS].cast("i")
+        self._words = memoryview(page)[_WORDS].cast("n")
         self.patience = 0.0
         """The seconds that it may still spend on brief waits. The caller tops it up."""
 
@@ -118,37 +152,45 @@ class Answerer:
         words, requests, replies = self._words, self._requests, self._replies
         reply = BELL
         while request := read(requests, READ_SIZE):
-            if request != BELL:
-                reply = reply_to(request)
-            elif (question := words[_MAIL]) > 0:
+            if (question := words[_MAIL]) > 0:
                 if isinstance(given := answer(question), int):
                     words[_MAIL] = given
                 else:
                     words[_MAIL], reply = 0, given
-            resting = words[_RESTING] or self.patience < PROCESS_WAIT_SECONDS
-            if not resting:
-                words[_BLOCKING] = False
+            if request == NUDGE or not (request := request.lstrip(NUDGE)):
+                continue
+            if request != BELL:
+                reply = reply_to(request)
+            manner = words[_MANNER]
+            words[_BLOCKING] = manner == RESTING
             while reply:
                 reply = reply[write(replies, reply) :]
-            reply = BELL if resting else self._answer_while_asked(answer)
+            reply = BELL if manner == RESTING else self._answer_unrung(answer, manner == SHARING)
 
-    def _answer_while_asked(self, answer: Callable[[int], int | bytes]) -> bytes:
-        """Returns what to write when the engine next rings."""
-        words, reply = self._words, BELL
-        while self.patience >= PROCESS_WAIT_SECONDS:
-            now = began = perf_counter()
-            while (question := words[_MAIL]) <= 0:
-                if words[_BLOCKING] or now - began > PROCESS_WAIT_SECONDS:
-                    break
-                # The other agent may be on this core too.
+    def _answer_unrung(self, answer: Callable[[int], int | bytes], shares_core: bool) -> bytes:
+        """Answers for as long as questions come soon. Returns what to write for the next bell."""
+        words, looks, reply = self._words, range(1 if shares_core else PROCESS_LOOKS), BELL
+        while True:
+            if shares_core:
+                # The next question is for the other agent.
                 _give_way()
-                now = perf_counter()
-            self.patience -= now - began
-            if question <= 0:
-                break
+            for _ in looks:
+                if (question := words[_MAIL]) > 0:
+                    break
+            else:
+                if (question := self._wait_briefly()) <= 0:
+                    break
             if not isinstance(given := answer(question), int):
                 words[_MAIL], reply = 0, given
                 break
             words[_MAIL] = given
         words[_BLOCKING] = True
         return reply
+
+    def _wait_briefly(self) -> int:
+        words, began = self._words, perf_counter()
+        end = began + min(self.patience, PROCESS_WAIT_SECONDS)
+        while (question := words[_MAIL]) <= 0 and not words[_BLOCKING] and perf_counter() < end:
+            _give_way()
+        self.patience -= perf_counter() - began
+        return question

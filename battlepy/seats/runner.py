@@ -45,15 +45,12 @@ class _Runner:
     def __init__(self, channel: Channel, confine: Callable[[Limits], None]) -> None:
         self._channel, self._confine = channel, confine
         self._answerer = Answerer(channel)
-        self._is_set_up = False
 
     def run(self) -> None:
         self._answerer.serve(self._answer, self._reply_to)
 
     def _reply_to(self, message: bytes) -> bytes:
-        if not self._is_set_up:
-            return self._load(message)
-        return self._start() if message == wire.START else self._random_state(message)
+        return self._load(message[1:]) if message[:1] == wire.LOAD else self._random_state(message)
 
     def _read_sized(self, start: bytes) -> bytes:
         return wire.read_sized(start, partial(os.read, self._channel.requests), sys.maxsize)
@@ -67,20 +64,12 @@ class _Runner:
         stop_on_signal(lambda: clock.time_left() < clock.allowance / 2)
         self._seat = set_up(setup, clock, self._confine)
         self._seat.reserve = bytes(_RESERVE_BYTES)
-        self._is_set_up = True
         try:
             self._seat.load()
         except LoadError as error:
             fault = Fault(Reason.EXCEPTION, str(error), error.traceback)
             return wire.write_note(wire.Failed(explained(fault, error.__cause__, self._options)))
         return wire.write_note(wire.Ready(self._seat.name, self._seat.hints))
-
-    def _start(self) -> bytes:
-        self._answerer.patience = self._options.rules.clock * BRIEF_WAIT_SHARE
-        try:
-            return self._wire.write_fleet(self._seat.start())
-        except FaultError as error:
-            return self._failure(error)
 
     def _random_state(self, message: bytes) -> bytes:
         state = b""
@@ -101,6 +90,9 @@ class _Runner:
                     tables.results[question // CELL_NUMBERS], tables.cells[question % CELL_NUMBERS]
                 )
                 return tables.shot_answers.get(shot) or wire.write_shot(shot)
+            if question == wire.START:
+                self._answerer.patience = self._options.rules.clock * BRIEF_WAIT_SHARE
+                return tables.write_fleet(self._seat.start())
             self._seat.tell(*tables.read_telling(question))
         except FaultError as error:
             return self._failure(error)

@@ -69,7 +69,7 @@ class SandboxedSeat:
         self._clock.figures = process.channel.figures
         copy = self.supervisor.adopt(process, confined=not why_not_confined())
         setup = Setup(copy.source, self._options, self._seed, copy.temporary_folder)
-        request = wire.sized(pickle.dumps((setup, self._clock.referee.task)))
+        request = wire.LOAD + wire.sized(pickle.dumps((setup, self._clock.referee.task)))
         # A fresh instance gets fresh numbers, or it would play into the same crash again.
         self._seed = Random(self._seed).getrandbits(256)
         try:
@@ -95,7 +95,7 @@ class SandboxedSeat:
                 )
                 raise FaultError(fault) from None
         self._clock.reset(self._options.rules.clock)
-        return self._send(wire.START, Grid)
+        return self._understand(self._ask(wire.START), Grid)
 
     def turn(self, result: ShotResult | None, incoming: Cell | None) -> Cell:
         # This runs for every shot, so it works the clock and reads the tables itself.
@@ -111,7 +111,7 @@ class SandboxedSeat:
             self._clock.check()
             question = self._wire.telling(result, incoming, won)
             try:
-                if (reply := self._on_the_clock(self._asker.ask, question)) != wire.DONE:
+                if (reply := self._ask(question)) != wire.DONE:
                     self._understand(reply, type(None))
             except FaultError as error:
                 error.in_verdict |= self.supervisor.process is None and won is not None
@@ -130,6 +130,9 @@ class SandboxedSeat:
         self._clock.reset(LOAD_SECONDS)
         return self._send(message, bytes)
 
+    def _ask(self, question: int) -> int | bytes:
+        return self._on_the_clock(self._asker.ask_thoroughly, question)
+
     def _send[Answer](self, message: bytes, expected: type[Answer]) -> Answer:
         return self._understand(self._on_the_clock(self._asker.send, message), expected)
 
@@ -143,8 +146,8 @@ class SandboxedSeat:
 
     def _understand[Answer](self, data: int | bytes, expected: type[Answer]) -> Answer:
         supervisor = self.supervisor
-        if isinstance(data, int) or not data:
-            raise supervisor.crash_fault(garbled=data != b"")
+        if data == b"":
+            raise supervisor.crash_fault()
         try:
             reply = self._wire.read_reply(data, self._read_more)
         except wire.GarbledError:

@@ -1,7 +1,7 @@
 """What the engine and an agent's process say to each other.
 
-A turn is one number each way, which fits the mailbox. Anything else is a message: a kind and its
-content. Replies are untrusted: they are parsed here, strictly, and never unpickled.
+A step of a game is one number each way, which fits the mailbox. Anything else is a message: a
+kind and its content. Replies are untrusted: they are parsed here, strictly, and never unpickled.
 """
 
 import json
@@ -18,9 +18,10 @@ from battlepy.game.record import Fault, Reason
 from battlepy.game.rules import Rules
 from battlepy.game.target import MISSED, ShotResult, hit_results
 from battlepy.loading.faults import MAX_MESSAGE, MAX_TRACEBACK
+from battlepy.sandbox.mailbox import LOWEST_ANSWER
 from battlepy.seats.local import MAX_NAME_LENGTH
 
-START, GET_STATE = b"s", b"g"
+LOAD, GET_STATE = b"l", b"g"
 SHOT, FLEET, NOTE = b"x", b"f", b"j"
 STATE = b"r"
 """An agent's random state. It goes both ways, and the engine does not look inside."""
@@ -32,6 +33,8 @@ FIRST_TELLING = 1024 * CELL_NUMBERS
 DONE = -CELL_NUMBERS
 """The answer to that. A shot on the board is answered with its cell's number, negated."""
 _VERDICTS = (None, False, True)
+START = FIRST_TELLING * (1 + len(_VERDICTS))
+"""Is answered with a fleet's number, counted down from `DONE`."""
 MAX_NOTE_BYTES = 100_000
 MAX_STATE_BYTES = 1_000_000
 MAX_HINTS = 10
@@ -62,7 +65,6 @@ class Wire:
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        self._fleet = struct.Struct(f"<{len(rules.fleet)}H")
         hits = [result for pair in hit_results(rules) for result in pair]
         # Numbered by what an agent may know, so that a hidden ship's index never crosses.
         told = {result: ShotResult(result.kind, result.name) for result in hits}
@@ -87,29 +89,42 @@ class Wire:
         result, cell = divmod(news, CELL_NUMBERS)
         return self.results[result], self.cells[cell], _VERDICTS[verdict - 1]
 
-    def write_fleet(self, grid: Grid) -> bytes:
-        return FLEET + self._fleet.pack(
-            *[placement.number for placement in grid.placements if placement]
-        )
+    def write_fleet(self, grid: Grid) -> int | bytes:
+        """As one number, with a digit for each ship. A large fleet's needs a message."""
+        number = 0
+        for choices, placement in zip(self._rules.placements, grid.placements, strict=True):
+            assert placement is not None
+            number = number * len(choices) + placement.number
+        if (answer := DONE - 1 - number) >= LOWEST_ANSWER:
+            return answer
+        return FLEET + number.to_bytes(number.bit_length() // 8 + 1)
 
-    def read_reply(self, data: bytes, read_more: Callable[[int], bytes]) -> Reply:
-        """`data` is what the first read gave. Only a note or a state may need more."""
-        kind, content = data[:1], data[1:]
+    def read_reply(self, data: int | bytes, read_more: Callable[[int], bytes]) -> Reply:
+        """`data` is an answer, or what the first read gave. A note or a state may need more."""
         try:
+            if isinstance(data, int):
+                return self._read_fleet(DONE - 1 - data)
+            kind, content = data[:1], data[1:]
             if kind == SHOT:
                 return _CELL.unpack(content)
             if kind == FLEET:
-                numbers = zip(self._rules.placements, self._fleet.unpack(content), strict=True)
-                return Grid.of_placements(
-                    self._rules, [placements[number] for placements, number in numbers]
-                )
+                return self._read_fleet(int.from_bytes(content))
             if kind == STATE:
                 return read_sized(content, read_more, MAX_STATE_BYTES)
             if kind == NOTE:
                 return _read_note(json.loads(read_sized(content, read_more, MAX_NOTE_BYTES)))
-        except (struct.error, IndexError, GridError, ValueError, RecursionError) as error:
+        except (struct.error, GridError, ValueError, RecursionError) as error:
             raise GarbledError from error
         raise GarbledError
+
+    def _read_fleet(self, number: int) -> Grid:
+        placements = []
+        for choices in reversed(self._rules.placements):
+            number, digit = divmod(number, len(choices))
+            placements.append(choices[digit])
+        if number:
+            raise GarbledError
+        return Grid.of_placements(self._rules, placements[::-1])
 
 
 wire_for = lru_cache(maxsize=8)(Wire)

@@ -24,12 +24,13 @@ scraps = st.builds(bytes.__add__, st.sampled_from([b"", b"x", b"f", b"j"]), st.b
 
 
 def read(data, rules=None):
-    stream = io.BytesIO(data)
-    return wire.wire_for(rules or Rules()).read_reply(stream.read(READ_SIZE), stream.read)
+    stream = io.BytesIO(b"" if isinstance(data, int) else data)
+    start = data if isinstance(data, int) else stream.read(READ_SIZE)
+    return wire.wire_for(rules or Rules()).read_reply(start, stream.read)
 
 
 @settings(max_examples=500)
-@given(notes | scraps | st.binary(min_size=10, max_size=10).map(wire.FLEET.__add__))
+@given(notes | scraps | st.integers(-(2**37), 0) | st.integers(-(2**63), 2**63))
 def test_any_bytes_are_a_well_formed_reply_or_garbled(data):
     with suppress(wire.GarbledError):
         match read(data):
@@ -46,13 +47,23 @@ def test_any_bytes_are_a_well_formed_reply_or_garbled(data):
 @pytest.mark.parametrize(
     "data",
     [
-        wire.FLEET + bytes(10),
+        wire.DONE - 1,
+        wire.DONE,
+        wire.FLEET + b"\xff" * 20,
         wire.NOTE + b"\xff\xff\xff\xff",
         wire.NOTE + wire.sized(b"[" * 90_000),
         wire.NOTE + wire.sized(b"9" * 90_000),
         wire.write_shot((1, 1)) * 2,
     ],
-    ids=["overlapping fleet", "endless note", "deep note", "huge number", "two shots"],
+    ids=[
+        "overlapping fleet",
+        "no fleet",
+        "too many ships",
+        "endless note",
+        "deep note",
+        "huge number",
+        "two shots",
+    ],
 )
 def test_forgery_is_garbled(data):
     with pytest.raises(wire.GarbledError):
@@ -70,3 +81,10 @@ def test_honest_replies_arrive_whole(grid, x, y, text):
 def test_hidden_ship_is_not_given_away_by_the_numbers():
     rules = Rules(hide_ship_names=True)
     assert len({wire.Wire(rules).turns[hit] for hit, _ in hit_results(rules)}) == 1
+
+
+@given(st.randoms(use_true_random=True))
+def test_largest_fleet_arrives_whole(generator):
+    rules = Rules(26, 26, tuple((f"Ship {number}", 2) for number in range(35)))
+    grid = Grid.random(generator, rules)
+    assert read(wire.wire_for(rules).write_fleet(grid), rules) == grid
