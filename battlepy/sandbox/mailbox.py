@@ -52,6 +52,12 @@ class Channel(NamedTuple):
     page: mmap
 
     @property
+    def words(self) -> memoryview[int]:
+        """Of the processor's own size, so that each is stored in one step."""
+        view = memoryview(self.page)[_WORDS]
+        return view.cast("q") if sys.maxsize > 2**32 else view.cast("i")
+
+    @property
     def figures(self) -> memoryview[float]:
         """The part of the page that the mailbox does not use."""
         return memoryview(self.page)[_SPARE].cast("d")
@@ -70,8 +76,8 @@ class Asker:
     """The engine's end. It believes nothing: the most that a false hint does is waste a wait."""
 
     def __init__(self, channel: Channel, brief_wait: BriefWait) -> None:
-        self._requests, self._replies, page = channel
-        self._words = memoryview(page)[_WORDS].cast("n")
+        self._requests, self._replies, _ = channel
+        self._words = channel.words
         self._words[_BLOCKING], self._words[_MANNER] = True, brief_wait.manner
         self._brief_wait = brief_wait
         self._looks = range(ENGINE_LOOKS)
@@ -140,8 +146,8 @@ class Answerer:
     """The end in the agent's process."""
 
     def __init__(self, channel: Channel) -> None:
-        self._requests, self._replies, page = channel
-        self._words = memoryview(page)[_WORDS].cast("n")
+        self._requests, self._replies, _ = channel
+        self._words = channel.words
         self.patience = 0.0
         """The seconds that it may still spend on brief waits. The caller tops it up."""
 

@@ -49,6 +49,7 @@ class Clock:
         self.referee = Meter(this_thread())
         self._process = Meter(None)
         self._may_sleep = True
+        self._excess = 0.0
         self._base = self._latest = self._read()
 
     def follow(self, pid: int | str | None) -> None:
@@ -62,7 +63,10 @@ class Clock:
     def reset(self, allowance: float) -> None:
         """Starts from the last `check`, so that CPU burnt between games counts too."""
         with WATCHDOG.lock:
-            self.balance = 0.0
+            if perf_counter() - (latest := self._latest).at > allowance * STALE_SHARE:
+                # A wait for a core since then excuses nothing in this game.
+                self._latest = self._read()._replace(at=latest.at, computed=latest.computed)
+            self.balance = self._excess = 0.0
             self.allowance = self._limit = allowance
             self._base = self._latest
             self._publish()
@@ -81,7 +85,7 @@ class Clock:
         return self.running and self._thread == get_ident()
 
     def time_left(self) -> float:
-        return max(0.0, self._limit - self._charged_now())
+        return 0.0 if self._excess else max(0.0, self._limit - self._charged_now())
 
     def watch(self, channel: tuple[int, ...]) -> None:
         """Looks whether the process sleeps while the referee is blocked on these descriptors.
@@ -100,10 +104,11 @@ class Clock:
             )
 
     def excess(self) -> float:
-        """The seconds by which the agent is over its time; not positive if it is not."""
-        if not self._enforced or perf_counter() - self._base.at < self._limit:
-            return 0.0
-        return self._charged_now() - self._limit
+        """The seconds by which the agent is over its time. A later wait takes none of them back."""
+        if self._enforced and perf_counter() - self._base.at >= self._limit:
+            with WATCHDOG.lock:
+                self._excess = max(self._excess, self._charged_now() - self._limit)
+        return self._excess
 
     def check(self, *, in_verdict: bool = False) -> None:
         """Raises the forfeit if the agent is over its time."""
@@ -121,6 +126,7 @@ class Clock:
         """Gives an agent that has lost on time enough to hear that it lost."""
         with WATCHDOG.lock:
             self.settle()
+            self._excess = 0.0
             self._limit = self._charged_now() + self.allowance
             self._publish()
 
@@ -143,7 +149,7 @@ class Clock:
         self.referee.close()
 
     def _publish(self) -> None:
-        base, limit = self._base, self._limit
+        base, limit = self._base, -inf if self._excess else self._limit
         self.figures[CPU_DEADLINE] = base.computed + limit if self._process.works else inf
         self.figures[WALL_DEADLINE] = limit + WATCHDOG.seconds_suspended() - base.excused
 

@@ -28,7 +28,7 @@ def test_swallowed_forbidden_import_loses_to_a_later_failure(folder, hook, trust
 @pytest.mark.parametrize("trust", [False, True])
 @pytest.mark.parametrize("failure", ["def newGame(self): 1 / 0", RAISES_LATER])
 def test_swallowed_overrun_loses_to_a_later_failure(folder, failure, trust):
-    folder.agent("sly.py", SWALLOWING.format("newGame", "time.sleep(0.11)"), "import time")
+    folder.agent("sly.py", SWALLOWING.format("newGame", "time.sleep(60)"), "import time")
     folder.agent("later.py", failure)
     game = play_game("sly", "later", rules=Rules(clock=0.1), trust=trust)
     assert (game.winner, game.forfeit.reason) == (1, "clock")
