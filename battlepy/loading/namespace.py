@@ -3,7 +3,6 @@
 import builtins
 import importlib
 import marshal
-import random
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
@@ -28,15 +27,6 @@ def _compiled(source: bytes, path: str) -> bytes:
     return marshal.dumps(compile(source, path, "exec", dont_inherit=True))
 
 
-def _private_random(generator: random.Random) -> ModuleType:
-    module = ModuleType("random")
-    vars(module).update(vars(random))
-    for name in random.__all__:
-        if hasattr(generator, name):
-            setattr(module, name, getattr(generator, name))
-    return module
-
-
 class Namespace(Importer):
     """The agent's code runs with our `__import__`; libraries keep Python's own."""
 
@@ -54,8 +44,7 @@ class Namespace(Importer):
         vars(own_importlib).update(
             import_module=self._import_module, __getattr__=lambda name: getattr(importlib, name)
         )
-        own_random = _private_random(randomness.generator)
-        self._stand_ins = {"random": own_random, "importlib": own_importlib}
+        self._stand_ins = {"random": randomness.module, "importlib": own_importlib}
         self._for_libraries = _ForLibraries(self._lends, self._own_module)
 
     def load(self) -> ModuleType:

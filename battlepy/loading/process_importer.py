@@ -35,6 +35,7 @@ class ProcessImporter(Importer):
         self._is_aside = cache(self._hides_a_taken_name)
 
     def load(self) -> ModuleType:
+        self._randomness.adopt_global()
         roots = list(self._finder.roots)
         sys.path[:0] = roots
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
@@ -99,6 +100,8 @@ class ProcessImporter(Importer):
             for child in filter(self._finder.find, wanted):
                 setattr(folder, child, self._import(child))
             return folder
+        if name == "random":
+            return self._randomness.module
         top = name.partition(".")[0]
         if top in self._taken and self._is_aside(top):
             name = f"{_ASIDE}.{name}"

@@ -6,11 +6,12 @@ import sys
 from collections.abc import Callable
 from functools import cached_property
 from importlib import import_module
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any
 
 _OPEN: list[Randomness] = []
 _STANDARD_LIBRARY = (os.path.dirname(random.__file__) + os.sep, "<frozen ")
+_GLOBAL: random.Random = vars(random)["_inst"]
 _plain_seed = random.Random.seed
 _system_bits = random.SystemRandom().getrandbits
 
@@ -18,10 +19,9 @@ _system_bits = random.SystemRandom().getrandbits
 class Randomness:
     """While it is open, a generator that the agent makes with no seed gets one from here."""
 
-    def __init__(self, seed: int, is_running: Callable[[], bool], generator: random.Random) -> None:
-        generator.seed(seed)
-        self.generator = generator
-        """The one behind the agent's `random` module."""
+    def __init__(self, seed: int, is_running: Callable[[], bool]) -> None:
+        self.generator = random.Random(seed)
+        """The one behind `module`."""
         self.is_running = is_running
         self.is_loading = True
         self._seed = seed
@@ -29,12 +29,28 @@ class Randomness:
         self._made: list[random.Random] = []
         self._given: list[int] = []
         """With `_made`: the seeds and generators of loading, which every instance has alike."""
+        self._lent: list[random.Random] = []
         _OPEN.append(self)
         random.Random.seed = _seed  # type: ignore[method-assign]
-        random.seed = global_generator().seed
+        random.seed = _GLOBAL.seed
 
     def close(self) -> None:
         _OPEN.remove(self)
+
+    @cached_property
+    def module(self) -> ModuleType:
+        """What `import random` gives the agent. No library's draws shift its numbers."""
+        module = ModuleType("random")
+        vars(module).update(vars(random))
+        for name in random.__all__:
+            if hasattr(self.generator, name):
+                setattr(module, name, getattr(self.generator, name))
+        return module
+
+    def adopt_global(self) -> None:
+        """Seeds Python's own `random`, for an agent that is the only one to draw from it."""
+        _GLOBAL.seed(self._seed + 1)
+        self._lent = [_GLOBAL]
 
     def adopt_numpy(self, *, seed_global: bool = True) -> None:
         """Call this whenever NumPy may have been imported."""
@@ -98,7 +114,7 @@ class Randomness:
         return random.Random(f"seeds of {self._seed}")
 
     def _generators(self) -> list[random.Random]:
-        return [self.generator, self._seeds, *self._made]
+        return [self.generator, self._seeds, *self._lent, *self._made]
 
     def _bit_generators(self) -> dict[int, Any]:
         """NumPy's, by the order of their seeds. It tells nobody when it makes one."""
@@ -110,12 +126,6 @@ class Randomness:
         found = (item for item in gc.get_objects() if issubclass(type(item), kind))
         by_seed = {str(getattr(bits.seed_seq, "entropy", "")): bits for bits in found}
         return {n: by_seed[str(seed)] for n, seed in enumerate(self._given) if str(seed) in by_seed}
-
-
-def global_generator() -> random.Random:
-    """The one behind Python's own `random` module."""
-    generator: random.Random = vars(random)["_inst"]
-    return generator
 
 
 def _seed(self: random.Random, a: Any = None, version: int = 2) -> None:

@@ -22,6 +22,13 @@ _FIXED = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    "NUMBA_NUM_THREADS": "1",
+    "ORT_INTRA_OP_NUM_THREADS": "1",
+    "ORT_INTER_OP_NUM_THREADS": "1",
+    "ORT_DISABLE_TELEMETRY": "1",
+    "JOBLIB_MULTIPROCESSING": "0",
+    # Numba's warning, about a lock that matters only with several processes.
+    "PYTHONWARNINGS": "ignore:Could not obtain multiprocessing lock",
 }
 _SIGNAL_CAUSES = {
     "SIGSEGV": "a segmentation fault",

@@ -17,7 +17,12 @@ OTHER_FOLDER = (
     " (In the sandbox, the current folder is a copy of the agent's own. It has no hidden files,"
     " results files or links out of that folder.)"
 )
-_REFUSALS = ("can't start new thread", "unable to open database file", "a readonly database")
+_REFUSALS = (
+    "can't start new thread",
+    "pthread_create failed",
+    "unable to open database file",
+    "a readonly database",
+)
 """How libraries that give no error number say it."""
 
 

@@ -1,7 +1,6 @@
 """The local seat: it turns the referee's calls into an agent's hooks, in this process."""
 
 import os
-import random
 import sys
 from collections.abc import Callable
 from time import perf_counter
@@ -29,7 +28,7 @@ from battlepy.loading.faults import FaultFormatter
 from battlepy.loading.hooks import misspelt_hooks
 from battlepy.loading.importer import ForbiddenImport, Importer
 from battlepy.loading.namespace import Namespace
-from battlepy.loading.randomness import Randomness, global_generator
+from battlepy.loading.randomness import Randomness
 from battlepy.player import GameClockViolationException, Player
 from battlepy.seats.clock import Clock
 from battlepy.seats.options import LOAD_SECONDS, AgentOptions
@@ -64,9 +63,9 @@ class LocalSeat:
         self._hit_sets: dict[Cell, set[Cell]] = {}
         self._agent = Player()
         self._importer: Importer | None = None
-        generator = random.Random(0) if importer is Namespace else global_generator()
         is_running = clock.runs_in_this_thread
-        self.randomness = Randomness(seed, is_running, generator)
+        self.randomness = Randomness(seed, is_running)
+        generator = self.randomness.generator
         self._context = Context(
             options.rules, generator.random, clock.time_left, is_running, source.argstring
         )
@@ -74,6 +73,8 @@ class LocalSeat:
             self._importer = importer(source, self.randomness, ban=not options.debug)
             home = source.home
         else:
+            # A class was imported by its caller, so the global generator is the one that it uses.
+            self.randomness.adopt_global()
             self.randomness.adopt_numpy(seed_global=False)
             module = sys.modules.get(source.agent_class.__module__)
             home = os.path.dirname(getattr(module, "__file__", None) or os.getcwd())

@@ -1,7 +1,6 @@
 """A local seat in the engine's own process, with what guards can be had there."""
 
 import os
-import random
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
@@ -34,22 +33,18 @@ def trusted_seat(
             if clock.running and (seat.ctrl_c_pressed or clock.excess() > 0):
                 stopper.stop()
 
-        if isinstance(source, ClassSource):
-            # A class was imported by its caller, so the global generator is the one that it uses.
-            random.seed(seed + 1)
-        if folder := _shared_folder(source, rival):
+        if (folder := _own_folder(source)) and _suits(folder, rival):
             os.chdir(folder)
         with WATCHDOG.watching(watch):
             seat.load()
             yield seat
 
 
-def _shared_folder(*sources: Source | None) -> str | None:
-    """The folder of the user's agents, if they have one between them. A class has its caller's."""
-    folders = {
-        source.start_folder if isinstance(source, PythonSource) else None
-        for source in sources
-        if isinstance(source, ClassSource)
-        or (isinstance(source, PythonSource) and not source.bundled)
-    }
-    return folders.pop() if len(folders) == 1 else None
+def _own_folder(source: Source | None) -> str | None:
+    """The samples work in any."""
+    return source.start_folder if isinstance(source, PythonSource) and not source.bundled else None
+
+
+def _suits(folder: str, rival: Source | None) -> bool:
+    """A class needs its caller's folder."""
+    return not isinstance(rival, ClassSource) and _own_folder(rival) in (None, folder)

@@ -4,6 +4,7 @@ import numpy
 import pytest
 
 from battlepy import Player, play_match
+from tests.loading.test_loading import printed
 
 IMPORTS = "import numpy, random, tempfile; tempfile.TemporaryFile().close()"
 
@@ -28,6 +29,16 @@ def test_generator_made_with_no_seed_follows_the_agents_own(folder, shuffle):
     first = openings(seed=1)
     assert first == openings(seed=1, trust=True)
     assert len({*first, *openings(seed=2, trust=True)}) == 8
+
+
+def test_librarys_draws_repeat_in_the_sandbox_and_shift_none_of_the_agents(folder, capsys):
+    top = "import random, statistics; print(*statistics.NormalDist().samples(1), random.random())"
+    folder.agent("bot.py", top=top)
+    first, again, trusted = (
+        printed(capsys, "bot", seed=1, trust=t)[0] for t in (False, False, True)
+    )
+    assert first == again
+    assert first.split()[1] == trusted.split()[1]
 
 
 def test_class_is_seeded_too_but_its_caller_is_not():
