@@ -134,3 +134,13 @@ def test_links_survive_a_late_entry_and_a_resubmission(folder, page):
         visit(link)
         assert sorted(page.locator(".score a").all_text_contents()) == ["Jo", "Zoë II"]
         expect(page.get_by_role("alert")).to_have_text(notes)
+
+
+def test_each_of_a_pairs_matches_has_a_link_of_its_own(folder, page):
+    folder.run("battle", "--games", 2, "--matches", 2, "--jobs", 1, "--report", "r.html")
+    page.goto((folder.path / "r.html").as_uri())
+    for number, link in enumerate(page.locator(".rivals a").all(), 1):
+        link.click()
+        page.reload()
+        expect(page.locator("#match h2")).to_have_text(f"Match {number}")
+    assert page.url.endswith("/match-2")
