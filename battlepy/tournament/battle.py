@@ -53,6 +53,11 @@ class Battle:
     def series(self) -> Series | None:
         return Series(self.tallies, self.settings.margin) if self.tallies else None
 
+    @property
+    def matches_done(self) -> float:
+        """With the parts that `play` has played of those under way."""
+        return len(self.tallies) + self._schedule.under_way
+
     def stream(self, output: CapturedOutput, watch: Watcher | None = None) -> Generator[None]:
         """Plays in this process, and yields after each game, which is saved as it ends."""
         store, writer = self._store, None
@@ -70,12 +75,12 @@ class Battle:
                 if watch:
                     watch(tally, record)
 
-    def play(self, workers: Workers, watch: Watcher | None = None) -> Generator[Tally]:
-        """Yields each match that it plays, once those before it have ended."""
+    def play(self, workers: Workers, watch: Watcher | None = None) -> Generator[Tally | None]:
+        """Yields each match that it plays, once those before it have ended, or `None` meanwhile."""
         planned = self._lineup(self.specs).matches()
         with closing(self._schedule.play_in_order(planned, workers, watch)) as played:
             for tally in played:
-                if not self.tallies:
+                if tally and not self.tallies:
                     self._save_lineup(tally)
                 self._count_finished()
                 yield tally

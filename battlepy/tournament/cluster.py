@@ -88,7 +88,7 @@ def _run_on_worker[Outcome](
         multiprocessing.current_process().daemon = False
         _this_thread.pool = Pool(1)
     try:
-        (outcome,) = _this_thread.pool.run([Job(work, tuple(map(Snapshot.unpack, snapshots)))])
+        *_, outcome = _this_thread.pool.run([Job(work, tuple(map(Snapshot.unpack, snapshots)))])
     except BattlePyError:
         _this_thread.pool.close()
         del _this_thread.pool

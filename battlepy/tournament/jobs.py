@@ -1,11 +1,12 @@
 """The two things that a tournament asks of a worker."""
 
+from collections.abc import Generator
 from time import perf_counter
 from typing import NamedTuple
 
 from battlepy.common.errors import LoadError, MachineError
 from battlepy.entries.source import Source
-from battlepy.match.lineup import PlannedMatch
+from battlepy.match.lineup import MatchKey, PlannedMatch
 from battlepy.match.match import open_match
 from battlepy.match.opening import confinement_gap, open_agent
 from battlepy.match.probe import open_probed_match
@@ -14,6 +15,8 @@ from battlepy.match.settings import Settings
 from battlepy.match.tally import Tally, Watcher
 from battlepy.seats.output import CapturedOutput
 from battlepy.store.packing import PackedGame, packer_for
+
+REPORT_SECONDS = 0.2
 
 
 class Admission(NamedTuple):
@@ -36,6 +39,11 @@ class UnplayedMatch(NamedTuple):
     reason: str
 
 
+class Progress(NamedTuple):
+    key: MatchKey
+    share_done: float
+
+
 def try_loading(settings: Settings, sources: tuple[Source, ...]) -> Admission:
     (source,) = sources
     gap = confinement_gap(sources, settings.options)
@@ -54,9 +62,9 @@ def play_whole_match(
     must_load: bool,
     watch: Watcher | None,
     sources: tuple[Source, ...],
-) -> PlayedMatch | UnplayedMatch:
+) -> Generator[Progress, None, PlayedMatch | UnplayedMatch]:
     """Where both agents `must_load`, a match that cannot be played raises."""
-    started = perf_counter()
+    started = reported = perf_counter()
     confinement_gap(sources, settings.options)
     output = CapturedOutput(settings.options.output_limit)
     pack = packer_for(settings.options.rules).pack
@@ -70,6 +78,9 @@ def play_whole_match(
                     games.append(pack(record))
                 if watch:
                     watch(opened.tally, record)
+                if perf_counter() - reported > REPORT_SECONDS:
+                    yield Progress(planned.key, opened.tally.games / settings.games)
+                    reported = perf_counter()
     except MachineError as error:
         if must_load:
             raise

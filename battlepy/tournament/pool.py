@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
@@ -52,11 +52,22 @@ class Pool:
 
     def _submit[Outcome](self, job: Job[Outcome]) -> Future[Outcome]:
         with _main_module_hidden():
-            return self._executor.submit(job.run)
+            return self._executor.submit(_run, job)
 
     def _new_reports(self) -> Iterator[Any]:
         while not self._reports.empty():
             yield self._reports.get()
+
+
+def _run(job: Job[Any]) -> Any:
+    outcome = job.run()
+    if not isinstance(outcome, Generator):
+        return outcome
+    while True:
+        try:
+            report(next(outcome))
+        except StopIteration as end:
+            return end.value
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Where jobs run: in this process, or in a pool of others."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
 from typing import NamedTuple, Protocol
 
@@ -20,12 +20,17 @@ class Job[Outcome](NamedTuple):
 
 class Workers(Protocol):
     def run[Outcome](self, jobs: Iterable[Job[Outcome]]) -> Iterator[Outcome]:
-        """Yields outcomes as they come, and takes each job only shortly before it is run."""
+        """Yields outcomes as they come, and takes each job only shortly before it is run.
+
+        A job may be a generator that returns its outcome. Local workers pass on what it yields.
+        """
 
 
 class ThisProcess:
     def run[Outcome](self, jobs: Iterable[Job[Outcome]]) -> Iterator[Outcome]:
-        return (job.run() for job in jobs)
+        for job in jobs:
+            outcome = job.run()
+            yield (yield from outcome) if isinstance(outcome, Generator) else outcome
 
 
 def default_jobs() -> int:
