@@ -166,11 +166,12 @@ def _follow_matches(run: Battle, choice: WorkerChoice, outputs: Outputs) -> None
     printed: list[str] = []
     saved = len(run.tallies)
 
-    def steps(played: Generator[Tally]) -> Generator[None]:
+    def steps(played: Generator[Tally | None]) -> Generator[None]:
         yield
         for tally in played:
-            for label, side in zip(side_labels(tally), tally.sides, strict=True):
-                printed.extend(plain(f"[{label}] {line}") for line in side.output.splitlines())
+            if tally:
+                for label, side in zip(side_labels(tally), tally.sides, strict=True):
+                    printed.extend(plain(f"[{label}] {line}") for line in side.output.splitlines())
             yield
 
     def take_printed() -> list[str]:
@@ -180,7 +181,7 @@ def _follow_matches(run: Battle, choice: WorkerChoice, outputs: Outputs) -> None
     def state() -> tuple[float, str]:
         done, most = len(run.tallies), "at most " * bool(run.settings.margin)
         caption = f"{done:,} of {most}{run.repeats:,} matches"
-        share = (done - saved) / (run.repeats - saved)
+        share = (run.matches_done - saved) / (run.repeats - saved)
         return share, f"{caption}, {_score(run.tallies)}" if done else caption
 
     with choice.start(run.repeats - saved) as workers, outputs.watcher(run.settings) as watch:
