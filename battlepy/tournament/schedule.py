@@ -110,9 +110,7 @@ class Schedule:
                 self._keep(played)
                 yield played.tally
 
-    def _job(
-        self, match: PlannedMatch, watch: Watcher | None, *, must_load: bool
-    ) -> Job[_Outcome]:
+    def _job(self, match: PlannedMatch, watch: Watcher | None, *, must_load: bool) -> Job[_Outcome]:
         keep_games = self._store is not None
         work = partial(play_whole_match, self._settings, match, keep_games, must_load, watch)
         sources = tuple(self._sources[entrant.spec] for entrant in match.pairing)
