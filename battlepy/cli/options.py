@@ -8,7 +8,9 @@ from typing import Any
 import click
 
 from battlepy.cli.flags import AGENT_FLAGS, RULE_SWITCHES, flag_of
+from battlepy.entries.assembly import is_zip
 from battlepy.entries.files import is_results
+from battlepy.entries.main_file import is_code
 from battlepy.game.rules import (
     DEFAULT_RULES,
     MAX_CLOCK,
@@ -56,7 +58,7 @@ class OutputFile(click.Path):
                 os.path.basename(path) and os.path.isdir(folder) and os.access(folder, os.W_OK)
             ):
                 self.fail(f"{path!r} is not in a folder that you can write in.", param, ctx)
-        elif os.path.isfile(path) and (is_results(path) or path.lower().endswith(".py")):
+        elif os.path.isfile(path) and (is_results(path) or is_code(path) or is_zip(path)):
             self.fail(f"{path!r} holds results or code, which would be lost.", param, ctx)
         return path
 

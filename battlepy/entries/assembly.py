@@ -103,9 +103,7 @@ def assemble_uploads(
             try:
                 if depth > MAX_NESTING:
                     raise LoadError(f"{label}{place} lies in too many zips. Hand in just one.")
-                file = contents.paths[place]
-                unpack(file, os.path.splitext(file)[0], allowance, label + place)
-                os.remove(file)
+                _unpack_in_place(contents.paths[place], allowance, label + place)
             except LoadError as error:
                 unread[place] = str(error)
     if renamed := dict(_renamed(contents, mentions)):
@@ -113,6 +111,19 @@ def assemble_uploads(
             os.rename(old, new)
         contents = Contents(folder, own_files(folder, label), label)
     return Assembled(folder, contents, unread | _unreadable(contents, label))
+
+
+def _unpack_in_place(path: str, allowance: Allowance, name: str) -> None:
+    """`utils.zip` becomes `utils/`, and not `utils/utils/` if it is a zip of that folder."""
+    from battlepy.entries.archives import unpack
+
+    folder = os.path.splitext(path)[0]
+    unpack(path, folder, allowance, name)
+    os.remove(path)
+    if os.listdir(folder) == [stem_of(path)]:
+        os.rename(folder, path)
+        os.rename(os.path.join(path, stem_of(path)), folder)
+        os.rmdir(path)
 
 
 def copy_file(file: str, to: str, name: str) -> None:

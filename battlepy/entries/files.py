@@ -3,8 +3,9 @@
 import hashlib
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import accumulate, chain, islice, product
 
 from battlepy.common.errors import LoadError
@@ -12,7 +13,7 @@ from battlepy.common.paths import is_within
 from battlepy.entries.bundled import SAMPLES_FOLDER, is_bundled
 from battlepy.entries.clutter import is_clutter, is_clutter_name
 from battlepy.entries.file_names import could_name_file, paths_matching
-from battlepy.entries.finder import Finder, absolute_name
+from battlepy.entries.finder import Finder, Found, absolute_name
 from battlepy.entries.scan import Scan, scan
 from battlepy.entries.source import PythonSource, Source
 
@@ -34,7 +35,8 @@ def list_files(source: PythonSource, label: str) -> tuple[str, ...]:
     takes_data = not (finder.root_folder or finder.listed)
     waiting = [(file, _package_of(file, finder)) for file in files if file.endswith(".py")]
     waiting.append((path, module if is_package_file(path) else module.rpartition(".")[0]))
-    waiting += _modules_named(module, finder)
+    find = cache(finder.find)
+    waiting += _modules_named(module, find)
     seen = set()
     while waiting:
         file, package = item = waiting.pop()
@@ -47,7 +49,7 @@ def list_files(source: PythonSource, label: str) -> tuple[str, ...]:
         found = scan(file)
         for name, level in found.imports:
             with suppress(ImportError):
-                waiting += _modules_named(absolute_name(name, package, level), finder)
+                waiting += _modules_named(absolute_name(name, package, level), find)
         if takes_data and not is_bundled(file):
             folders = {os.path.dirname(file), os.path.dirname(path)}
             texts = found.strings | arguments
@@ -116,10 +118,10 @@ def _package_of(file: str, finder: Finder) -> str:
     return folder.removeprefix(finder.roots[0]).strip(os.sep).replace(os.sep, ".")
 
 
-def _modules_named(name: str, finder: Finder) -> Iterator[tuple[str, str]]:
+def _modules_named(name: str, find: Callable[[str], Found | None]) -> Iterator[tuple[str, str]]:
     """The file and package of each module that `import a.b.c` runs."""
     for module in accumulate(name.split("."), lambda parent, child: f"{parent}.{child}"):
-        if not module.rpartition(".")[2].isidentifier() or not (found := finder.find(module)):
+        if not module.rpartition(".")[2].isidentifier() or not (found := find(module)):
             return
         if found.file:
             yield found.file, module if found.folders else module.rpartition(".")[0]

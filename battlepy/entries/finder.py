@@ -83,13 +83,13 @@ class Finder:
         plain_folders = []
         for folder in folders:
             base = os.path.join(folder, name)
-            package_file = os.path.join(base, "__init__.py")
-            if _is_named(base) and os.path.isfile(package_file) and self.owns(package_file):
+            package_file = f"{base}{os.sep}__init__.py"
+            is_folder = _is_named(base) and os.path.isdir(base)
+            if is_folder and os.path.isfile(package_file) and self.owns(package_file):
                 return Found(package_file, (base,))
             for file in (base + ending for ending in (*EXTENSION_SUFFIXES, ".py")):
                 if _is_named(file) and os.path.isfile(file) and self.owns(file):
                     return Found(file)
-            is_folder = _is_named(base) and os.path.isdir(base)
             if is_folder and (self.owns(base) or is_within(self.root_folder or "", base)):
                 plain_folders.append(base)
         return Found(None, tuple(plain_folders)) if plain_folders else None
@@ -97,10 +97,12 @@ class Finder:
 
 def _is_named(path: str) -> bool:
     """Whether it exists, spelt just so. Python asks the same where a file system ignores case."""
-    folder, name = os.path.split(path)
-    if not os.path.exists(path):
+    if not os.access(path, os.F_OK):
         return False
-    if not (os.path.exists(os.path.join(folder, name.swapcase())) and os.access(folder, os.R_OK)):
+    folder, name = os.path.split(path)
+    if not (
+        os.access(os.path.join(folder, name.swapcase()), os.F_OK) and os.access(folder, os.R_OK)
+    ):
         return True
     return name in os.listdir(folder)
 

@@ -118,10 +118,16 @@ class Contents:
     def choices(self, main: str | None = None) -> list[str]:
         """The files that could be meant to play."""
         agents = [place for place, found in self.code.items() if looks_like_agent(found)]
-        if named := named_by(main, self.code):
-            # A file of that name with no `Agent` still plays, so that its author hears of that.
-            return [place for place in named if place in agents] or named
         current = [place for place in agents if not is_side_file(place)]
+        named = [
+            place
+            for place in named_by(main, self.code)
+            if not (current and is_side_file(place)) or _folded(main or "") == _folded(place)
+        ]
+        # One of that name that lacks `Agent` still plays, so that its author hears of that.
+        unready = [p for p in named if self.code[p].has_player or self.code[p].problem]
+        if named := [place for place in named if place in agents] or unready:
+            return named
         if pointers := self._pointers(current):
             return pointers
         current = self._without_parts([place for place in current if not self._borrows(place)])

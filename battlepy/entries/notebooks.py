@@ -4,6 +4,7 @@ import re
 import warnings
 
 MAX_NOTEBOOK_BYTES = 32 * 2**20
+_MAX_CODE = 2 * 2**20
 _MAX_JSON_ITEMS = 500_000
 _PYTHON_CELL_MAGICS = ("%%time", "%%capture", "%%writefile", "%%file")
 
@@ -26,11 +27,13 @@ def script_of(notebook: bytes) -> bytes:
         with warnings.catch_warnings(action="ignore"):
             read = nbformat.reader.reads(notebook.decode("utf-8-sig"))  # type: ignore[no-untyped-call]
             cells = nbformat.convert(read, 4).cells  # type: ignore[no-untyped-call]
-        code = [_python_of(cell.source) for cell in cells if cell.cell_type == "code"]
-        return "\n\n".join(code).encode() + b"\n"
+        code = [cell.source for cell in cells if cell.cell_type == "code"]
+        if sum(map(len, code)) <= _MAX_CODE:
+            return "\n\n".join(map(_python_of, code)).encode() + b"\n"
     # The library raises whatever a wrong shape happens to cause.
     except Exception:
         raise NotebookError("is not a notebook that Jupyter can open. Save it again.") from None
+    raise NotebookError(f"holds over {_MAX_CODE >> 20} MiB of code. Keep data in its own file.")
 
 
 def _python_of(cell: str) -> str:

@@ -1,8 +1,10 @@
 """What `--json` prints. docs/commands.md lists the keys."""
 
+import os
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
+from battlepy.entries.source import is_url
 from battlepy.game.record import Fault
 from battlepy.match.lineup import Lineup
 from battlepy.match.tally import Cause, Tally
@@ -60,8 +62,17 @@ def _series_json(series: Series, seed: int) -> Json:
 
 
 def disqualified_json(lineup: Lineup) -> list[Json]:
-    barred = lineup.disqualified.items()
-    return [{"agent": spec, "reason": why} | person_json(lineup, spec) for spec, why in barred]
+    return [
+        {"agent": spec, "id": _id_of(lineup, spec), "reason": why} | person_json(lineup, spec)
+        for spec, why in lineup.disqualified.items()
+    ]
+
+
+def _id_of(lineup: Lineup, spec: str) -> str:
+    """The id that a disqualified entry would have had."""
+    if person := lineup.people.get(spec):
+        return person.number
+    return spec if is_url(spec) else os.path.basename(os.path.normpath(spec))
 
 
 def person_json(lineup: Lineup, spec: str) -> Json:

@@ -19,7 +19,8 @@ NEEDY = agent_source("name = helper.NAME + open('w.txt').read()", top="import he
 CANVAS = {
     "leeann_LATE_101_5001_bot-1.py": BROKEN,
     "leeann_LATE_101_5002_bot-2.py": NEEDY,
-    "leeann_LATE_101_5003_helper-1.py": "NAME = 'Ann'",
+    "leeann_LATE_101_5003_helper-1.py": "from utils.names import NAME",
+    "leeann_LATE_101_5008_utils.zip": zipped({"utils/names.py": "NAME = 'Ann'"}),
     "leeann_LATE_101_5004_w-1.txt": "!",
     "müllerzoë_102_5005_project.zip": zipped(
         {
@@ -48,9 +49,10 @@ def test_canvas_export_ranks_or_disqualifies_everyone(folder):
         ("103", "ngbo", "Other", "Untitled.ipynb"),
     }
     rows = csv.DictReader((folder.path / "out.csv").read_text("utf-8-sig").splitlines())
-    reasons = {row["student_id"]: row["disqualified"] for row in rows}
+    reasons = {row["id"]: row["disqualified"] for row in rows}
     assert sorted(reasons) == ["101", "102", "103", "104", "105"]
     assert "report.pdf" in reasons["104"]
+    assert "lost" in folder.run("tournament", "--csv", "submissions.zip", code=2).stderr
 
 
 def test_export_is_the_same_zipped_wrapped_or_unpacked(folder):

@@ -79,6 +79,22 @@ def test_no_other_file_stands_in_for_one_that_cannot_play(folder, files, words):
         locate("entry/")
 
 
+def test_main_passes_over_an_old_version_or_a_script_of_that_name(folder):
+    write_all(folder.path / "entry", {"mine.py": BOT, "old/bot.py": OTHER, "main.py": "print()"})
+    assert {locate("entry/", main).file for main in ("bot.py", "main.py")} == {"mine.py"}
+    assert locate("entry/", "old/bot.py").file == "old/bot.py"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [["tournament", "entry", "samples.follower"], ["score", "entry"], ["battle", "--p1", "entry"]],
+    ids=lambda command: command[0],
+)
+def test_commands_take_main(folder, command):
+    write_all(folder.path / "entry", {"src/bot.py": OTHER, "template.py": BOT})
+    assert "Other" in folder.run(*command, "--games", 2, "--main", "bot.py").stdout
+
+
 @pytest.mark.parametrize("trust", [False, True])
 @pytest.mark.parametrize("data", ["project/weights.json", "weights.json"])
 def test_relative_paths_start_where_the_named_files_are(folder, data, trust):
@@ -89,10 +105,12 @@ def test_relative_paths_start_where_the_named_files_are(folder, data, trust):
 
 def test_neighbour_in_another_case_is_not_the_module(folder, monkeypatch):
     def ignoring_case(test):
-        def find(path):
+        def find(path, *mode):
             parent, name = os.path.split(path)
             names = os.listdir(parent) if isdir(parent) else []
-            return any(test(os.path.join(parent, n)) for n in names if n.lower() == name.lower())
+            return any(
+                test(os.path.join(parent, n), *mode) for n in names if n.lower() == name.lower()
+            )
 
         return find
 
@@ -100,8 +118,8 @@ def test_neighbour_in_another_case_is_not_the_module(folder, monkeypatch):
     folder.write("helper.py", "")
     isdir = os.path.isdir
     with monkeypatch.context() as patch:
-        for name in ("exists", "isfile", "isdir"):
-            patch.setattr(os.path, name, ignoring_case(getattr(os.path, name)))
+        for module, name in (os, "access"), (os.path, "isfile"), (os.path, "isdir"):
+            patch.setattr(module, name, ignoring_case(getattr(module, name)))
         files = locate(str(folder.path / "bot.py")).files
     assert list(map(os.path.basename, files)) == ["bot.py", "helper.py"]
 
