@@ -4,6 +4,8 @@ import os
 import sys
 from collections.abc import Callable
 from time import perf_counter
+from types import FunctionType, MethodType
+from typing import Any
 
 from battlepy import default_config
 from battlepy._context import (
@@ -35,6 +37,7 @@ from battlepy.seats.options import LOAD_SECONDS, AgentOptions
 from battlepy.seats.shots import as_shot
 
 MAX_NAME_LENGTH = 60
+_SUNK = Result.SUNK
 
 
 class LocalSeat:
@@ -59,6 +62,7 @@ class LocalSeat:
         self._clock = clock
         self._cells = {cell: cell for cell in options.rules.cells}
         self._shot: Cell = (0, 0)
+        self._fires = True
         self._water = self._board = frozenset(options.rules.cells)
         self._hit_sets: dict[Cell, set[Cell]] = {}
         self._agent = Player()
@@ -79,6 +83,7 @@ class LocalSeat:
             module = sys.modules.get(source.agent_class.__module__)
             home = os.path.dirname(getattr(module, "__file__", None) or os.getcwd())
         self._formatter = FaultFormatter(home)
+        self.turn = _with_own_code(self.turn)  # type: ignore[method-assign]
 
     def load(self) -> None:
         self._clock.reset(LOAD_SECONDS)
@@ -107,7 +112,7 @@ class LocalSeat:
         default_config.adopt(self._rules)
         return self._call(self._place_fleet)
 
-    def turn(self, result: ShotResult | None, incoming: Cell | None, fire: bool = True) -> Cell:
+    def turn(self, result: ShotResult | None, incoming: Cell | None) -> Cell:
         # This runs for every shot, so it does `_call`'s work itself and serves `tell` as well:
         # each call that it saves is a tenth of a turn.
         clock, agent = self._clock, self._agent
@@ -117,7 +122,7 @@ class LocalSeat:
                 agent.shotMissed(self._shot)
             elif result is not None:
                 agent.shotHit(self._shot, None if self._rules.name_when_sunk else result.name)
-                if result.kind is Result.SUNK:
+                if result.kind is _SUNK:
                     agent.shipSunk(result.name)
             # A shot off the board is the shooter's mistake, so the agent never sees it.
             if incoming in self._water:
@@ -125,7 +130,7 @@ class LocalSeat:
             elif incoming in self._hit_sets:
                 self._hit_sets[incoming].add(incoming)
                 agent.opponentShot(incoming)
-            if fire:
+            if self._fires:
                 answer = agent.fireShot()
                 try:
                     self._shot = self._cells[answer]
@@ -140,7 +145,11 @@ class LocalSeat:
         return self._shot
 
     def tell(self, result: ShotResult | None, incoming: Cell | None, won: bool | None) -> None:
-        self.turn(result, incoming, False)
+        self._fires = False
+        try:
+            self.turn(result, incoming)
+        finally:
+            self._fires = True
         self._check_hidden_faults()
         if won is not None:
             try:
@@ -259,6 +268,11 @@ class LocalSeat:
             error.args = (self._clock.overrun,)
             self._clock.extend()
         return FaultError(self._formatter.fault_of(reason, error))
+
+
+def _with_own_code(method: Any) -> MethodType:
+    """Python tunes each call in a function to one class, and two agents in turn would undo that."""
+    return MethodType(FunctionType(method.__code__.replace(), globals()), method.__self__)
 
 
 def _is_agent_class(value: object) -> bool:
