@@ -51,13 +51,16 @@ class MatchQueue:
         return self._spent / (self._spent + left)
 
     def _take_first_matches(self) -> list[PlannedMatch]:
-        """A few in which everyone plays: those of two new agents, and then those of one."""
+        """A few in which everyone plays: those of two new agents, and then those of one.
+
+        None has a probe, whose time would pass for the agents' own.
+        """
         new, first_matches = set(self._unfinished), []
         for wanted in (2, 1):
             rest = []
             for match in self._waiting:
                 first, second = match.pairing
-                if new and (first.agent in new) + (second.agent in new) == wanted:
+                if new and not match.probe and (first.agent in new) + (second.agent in new) == wanted:
                     new -= {first.agent, second.agent}
                     first_matches.append(match)
                 else:
