@@ -91,8 +91,8 @@ def test_interrupted_battle_keeps_its_finished_games_and_is_played_again_whole(f
 
 
 def test_killed_tournament_resumes_to_the_result_of_an_unbroken_run(folder):
-    hold = pausing_agent(folder, "a.py", at=2)
-    for name in "bcd":
+    hold = pausing_agent(folder, "d.py", at=2)
+    for name in "abc":
         folder.agent(f"{name}.py")
     command = "tournament", *"abcd", "--games", 4, "--trust", "--clock", 3600, "--jobs", 1
     run = folder.start(*command, "--save", "run.db")

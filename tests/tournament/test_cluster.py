@@ -59,6 +59,16 @@ def test_cluster_confines_agents_survives_a_dead_worker_and_gives_the_local_resu
     wait_until(lambda: not any(map(is_alive, orphans)))
 
 
+def test_battle_on_a_cluster_is_decided_as_it_is_here(folder, cluster):
+    address, start_worker = cluster
+    start_worker("--no-nanny")
+    agents = "--p1", folder.agent("bot.py"), "--p2", "samples.hunt_target"
+    arguments = "battle", *agents, "--until-decided", "--match-games", 4, "--seed", 1
+    result = folder.json(*arguments, "--cluster", address)
+    assert result["verdict"] == "p2"
+    assert without_times(result) == without_times(folder.json(*arguments))
+
+
 @pytest.mark.parametrize("address", ["pigeon://127.0.0.1", "127.0.0.1:abc", "["])
 def test_bad_cluster_address_is_explained(folder, address):
     errors = folder.run("tournament", "--cluster", address, code=2).stderr
