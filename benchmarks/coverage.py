@@ -107,8 +107,8 @@ def print_row(*cells):
 
 
 @click.command()
-@click.option("--matches", default=120, help="In each pair's pool.")
-@click.option("--runs", default=1000, help="Simulated runs for each figure.")
+@click.option("--matches", default=60, help="In each pair's pool.")
+@click.option("--runs", default=600, help="Simulated runs for each figure.")
 @click.option("--champion", is_flag=True, help="Add the champion against density, which is slow.")
 def main(matches, runs, champion):
     generator, pools = Random(1), {}

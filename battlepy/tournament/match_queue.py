@@ -60,7 +60,11 @@ class MatchQueue:
             rest = []
             for match in self._waiting:
                 first, second = match.pairing
-                if new and not match.probe and (first.agent in new) + (second.agent in new) == wanted:
+                if (
+                    new
+                    and not match.probe
+                    and (first.agent in new) + (second.agent in new) == wanted
+                ):
                     new -= {first.agent, second.agent}
                     first_matches.append(match)
                 else:

@@ -56,6 +56,6 @@ class Pairs:
         rate, low, high = series.win_rate(side)
         interval = "" if low is None else f" (95% interval {low:.1%} to {high:.1%})"
         return (
-            f"{conclusion(series, names)} Over all {len(series.matches):,} matches, "
-            f"{names[side]} won {rate:.1%} of the games{interval}."
+            f"Over all {len(series.matches):,} matches, {names[side]} won {rate:.1%} of the "
+            f"games{interval}. {conclusion(series, names)}"
         )
