@@ -20,6 +20,7 @@ from battlepy.loading.randomness import Randomness
 
 _ASIDE = "_agent_"
 """The package under which an agent's `queue.py` loads, so that libraries still get Python's."""
+_TAKEN = sys.stdlib_module_names.union(sys.modules)
 _python_import = builtins.__import__
 _python_import_module = importlib.import_module
 
@@ -30,7 +31,6 @@ class ProcessImporter(Importer):
     def __init__(self, source: PythonSource, randomness: Randomness, *, ban: bool) -> None:
         super().__init__(source, randomness, ban=ban)
         self._library_path = list(sys.path)
-        self._taken = sys.stdlib_module_names.union(sys.modules)
         self._is_own_file = cache(self._lies_in_own_folders)
         self._is_aside = cache(self._hides_a_taken_name)
 
@@ -103,7 +103,7 @@ class ProcessImporter(Importer):
         if name == "random":
             return self._randomness.module
         top = name.partition(".")[0]
-        if top in self._taken and self._is_aside(top):
+        if top in _TAKEN and self._is_aside(top):
             name = f"{_ASIDE}.{name}"
         else:
             self._check_ban(top)

@@ -17,7 +17,7 @@ from battlepy.sandbox.gaps import gap_in_trial, kernel_gap
 from battlepy.sandbox.process import Limits
 from battlepy.sandbox.readable import python_folders, readable_paths
 from battlepy.sandbox.scratch import SCRATCH_BYTES, new_scratch
-from battlepy.sandbox.syscalls import common_filter, signal_filter
+from battlepy.sandbox.syscalls import compile_filter, load_filter
 
 MAX_OPEN_FILES = 64
 _PR_SET_PDEATHSIG = 1
@@ -54,9 +54,7 @@ class Confiner:
         self._grants.append((os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE))
         self.why_unable = kernel_gap()
         if not self.why_unable:
-            self._filter = common_filter()
-            # Compiles the filter before the first fork.
-            assert self._filter.program
+            self._filter = compile_filter()
             with new_scratch(temporary_folder) as scratch:
                 trial = partial(self._restrict, scratch, ())
                 self.why_unable = gap_in_trial(trial, python_folders(), scratch)
@@ -92,8 +90,7 @@ class Confiner:
                 with suppress(FileNotFoundError, PermissionError):
                     ruleset.allow_path(path, access)
             ruleset.restrict()
-        signal_filter(os.getpid()).load()
-        self._filter.load()
+        load_filter(self._filter)
 
 
 def _read_grant(path: str) -> tuple[str, AccessFS]:

@@ -1,10 +1,12 @@
 """Linux: the system calls that an agent may make. Any other fails with a `PermissionError`."""
 
+import ctypes
 import errno
 import fcntl
 import os
 import signal
 import socket
+import struct
 import termios
 from contextlib import suppress
 
@@ -31,7 +33,7 @@ _ALLOWED = (
     *("nanosleep", "clock_nanosleep", "pause", "alarm", "setitimer", "getitimer"),
     # Its own signals.
     *("rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "rt_sigpending", "rt_sigsuspend"),
-    *("rt_sigtimedwait", "sigaltstack", "restart_syscall", *_SIGNALLING),
+    *("rt_sigtimedwait", "sigaltstack", "restart_syscall"),
     # Facts about itself and the machine.
     *("getpid", "getppid", "gettid", "getuid", "geteuid", "getgid", "getegid", "getrlimit"),
     *("uname", "sysinfo", "getrandom", "getcpu", "sched_getaffinity", "sched_yield"),
@@ -51,6 +53,17 @@ _IOCTL = (
     *(termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO),
 )
 _MADVISE_LAST_HARMLESS = 25
+_OWN_PID = 0x7B5A3C1D
+"""Stands for the process's own number. No real one is so high."""
+_WORD, _INSTRUCTION_BYTES = struct.Struct("=I"), 8
+_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER = 22, 2
+_PRCTL = ctypes.CDLL(None, use_errno=True).prctl
+
+
+class _Program(ctypes.Structure):
+    """The kernel's `sock_fprog`."""
+
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
 
 
 def _knows(name: str) -> bool:
@@ -60,7 +73,8 @@ def _knows(name: str) -> bool:
     return False
 
 
-def common_filter() -> Filter:
+def compile_filter() -> bytes:
+    """For `load_filter`, in any process that is forked from this one."""
     rules = Filter(default=Action.ERRNO | errno.EPERM)
     for name in filter(_knows, _ALLOWED):
         rules.allow(name)
@@ -85,15 +99,20 @@ def common_filter() -> Filter:
     rules.allow("madvise", args=[(2, CmpOp.LE, _MADVISE_LAST_HARMLESS)])
     # Reading its own limits, and no setting: root could raise them.
     rules.allow("prlimit64", args={0: 0, 2: 0})
-    return rules
-
-
-def signal_filter(pid: int) -> Filter:
-    """Landlock limits signals only from Linux 6.12, so this does it for every kernel."""
-    rules = Filter(default=Action.ALLOW)
+    # Landlock limits signals only from Linux 6.12, so this does it for every kernel.
     for name, argument in _SIGNALLING.items():
-        rules.errno(name, errno.EPERM, args=[(0, CmpOp.NE, pid)])
+        rules.errno(name, errno.EPERM, args=[(0, CmpOp.NE, _OWN_PID)])
         # It dies of SIGSYS instead, or it could pass its death off as the machine's doing.
         for number in OUTSIDE_SIGNALS:
             rules.kill(name, args=[(argument, CmpOp.MASKED_EQ, number, 2**32 - 1)])
-    return rules
+        rules.allow(name)
+    return rules.program
+
+
+def load_filter(program: bytes) -> None:
+    """Call it after Landlock, which gives up new privileges as seccomp requires."""
+    # Writing the process's number into the program saves each start a millisecond of compiling.
+    own = program.replace(_WORD.pack(_OWN_PID), _WORD.pack(os.getpid()))
+    argument = _Program(len(own) // _INSTRUCTION_BYTES, own)
+    if _PRCTL(_PR_SET_SECCOMP, ctypes.c_ulong(_SECCOMP_MODE_FILTER), ctypes.byref(argument), 0, 0):
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
