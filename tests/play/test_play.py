@@ -42,7 +42,7 @@ def test_a_whole_game_names_hits_announces_sinkings_and_keeps_the_score(folder):
     assert "You fire at A0: a hit on the Carrier!" in output
     assert "You fire at A4: a hit. The Carrier is sunk!" in output
     assert "You win, in 17 shots!" in output
-    assert "Agent fires at E9: a hit. Your Carrier is sunk!" in output
+    assert "bot fires at E9: a hit. Your Carrier is sunk!" in output
     assert "bot wins, in 18 shots." in output
     assert re.search(r"You +1 +1[78] +17\.0\nAgent +1 +18 +18\.0", output)
 
@@ -136,9 +136,9 @@ def test_an_agents_wasted_shots_are_told_as_such(folder):
     wasteful = "shots = [(9, 9), (9, 9), (50, -1)] * 2\ndef fireShot(self): return self.shots.pop()"
     lines = [*ON_THE_RIGHT, "J0", "J1", "J2"]
     output = play(folder, *lines, options=against(folder, wasteful)).stdout
-    assert "Agent fires off the board: a miss." in output
-    assert "Agent fires at A9: a hit on your Carrier!" in output
-    assert "Agent fires at A9 again: a miss." in output
+    assert "bot fires off the board: a miss." in output
+    assert "bot fires at A9: a hit on your Carrier!" in output
+    assert "bot fires at A9 again: a miss." in output
 
 
 @pytest.mark.parametrize(("key", "code"), [("\x04", 0), ("\x03", 130), ("quit\n", 0)])
