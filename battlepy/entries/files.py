@@ -14,6 +14,7 @@ from battlepy.entries.bundled import SAMPLES_FOLDER, is_bundled
 from battlepy.entries.clutter import is_clutter, is_clutter_name
 from battlepy.entries.file_names import could_name_file, paths_matching
 from battlepy.entries.finder import Finder, Found, absolute_name
+from battlepy.entries.pickles import pickled_modules
 from battlepy.entries.scan import Scan, scan
 from battlepy.entries.source import PythonSource, Source
 
@@ -54,7 +55,12 @@ def list_files(source: PythonSource, label: str) -> tuple[str, ...]:
             folders = {os.path.dirname(file), os.path.dirname(path)}
             texts = found.strings | arguments
             named = (data for text in texts for data in _data_named(text, folders, finder))
-            files.update(_limited(chain(named, _data_like(found, folders, finder)), label))
+            for data in (
+                set(_limited(chain(named, _data_like(found, folders, finder)), label)) - files
+            ):
+                files.add(data)
+                for name in pickled_modules(data):
+                    waiting += _modules_named(name, find)
     require_small(files, label)
     return tuple(sorted(files))
 

@@ -1,14 +1,21 @@
 """What Python itself would load, and the working copy in which a sandboxed agent finds it."""
 
+import importlib
 import os
+import pickle
 import shutil
 import subprocess
 import sys
 import sysconfig
+from fractions import Fraction
 
+import numpy
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from battlepy import LoadError, play_game, play_match
+from battlepy.entries.pickles import pickled_modules
 from battlepy.sandbox.scratch import LARGEST_COPY, SCRATCH_BYTES, SCRATCH_ENTRIES
 from tests.loading.test_loading import both_seats, printed
 
@@ -32,13 +39,24 @@ def test_compiled_module_beside_the_agent_loads(folder, capsys):
 
 
 @both_seats
-def test_library_finds_the_class_that_a_pickle_names(folder, capsys, trust):
+@pytest.mark.parametrize("spec", ["alice/", "alice/bot.py"])
+def test_library_finds_the_class_that_a_pickle_names(folder, capsys, monkeypatch, spec, trust):
     folder.write("alice/tables.py", "class Table: size = 7")
-    folder.write("alice/table.pickle", "ctables\nTable\n.")
-    top = "import numpy; print(numpy.load('table.pickle', allow_pickle=True).size)"
+    with monkeypatch.context() as patch:
+        patch.syspath_prepend("alice")
+        numpy.save("alice/table.npy", [importlib.import_module("tables").Table()])
+        del sys.modules["tables"]
+    top = "import numpy; print(numpy.load('table.npy', allow_pickle=True)[0].size)"
     folder.agent("alice/bot.py", top=top)
-    assert printed(capsys, "alice/", trust=trust) == ["7"]
+    assert printed(capsys, spec, trust=trust) == ["7"]
     assert "tables" not in sys.modules
+
+
+@given(st.integers(0, pickle.HIGHEST_PROTOCOL), st.lists(st.text() | st.integers() | st.binary()))
+def test_pickle_of_any_protocol_names_its_modules(tmp_path_factory, protocol, around):
+    file = tmp_path_factory.getbasetemp() / "data.pkl"
+    file.write_bytes(pickle.dumps([around, Fraction(1, 3), around], protocol))
+    assert "fractions" in pickled_modules(str(file))
 
 
 @pytest.mark.parametrize(
