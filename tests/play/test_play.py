@@ -44,7 +44,7 @@ def test_a_whole_game_names_hits_announces_sinkings_and_keeps_the_score(folder):
     assert "You win, in 17 shots!" in output
     assert "bot fires at E9: a hit. Your Carrier is sunk!" in output
     assert "bot wins, in 18 shots." in output
-    assert re.search(r"You +1 +1[78] +17\.0\nAgent +1 +18 +18\.0", output)
+    assert re.search(r"You +1 +1[78] +17\.0\nbot +1 +18 +18\.0", output)
 
 
 def test_the_enemy_fleet_is_hidden_until_the_game_ends(folder):
