@@ -61,7 +61,7 @@ def test_a_whole_game_by_mouse_with_a_reload_and_a_new_opponent(folder, page):
     expect(page.locator("#verdict")).to_have_text("You win, in 17 shots!")
     expect(page.locator("#enemy .hull.sunk")).to_have_count(5)
     page.click("#again")
-    expect(page.locator("#wins")).to_have_text("You1 : 0Agent")
+    expect(page.locator("#wins")).to_have_text("You1 : 0bot")
     page.select_option("#opponent", label="Level 7: Champion")
     expect(page.locator("#wins")).to_have_text("You0 : 0Champion")
 
