@@ -2,9 +2,11 @@
 
 import json
 import secrets
-import sqlite3
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import sqlite3
 
 NEW_TABLES = ("salt (hex TEXT NOT NULL)",)
 

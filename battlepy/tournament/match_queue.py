@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from statistics import fmean
 
 from battlepy.match.lineup import PlannedMatch
 from battlepy.tournament.jobs import PlayedMatch
@@ -46,7 +45,7 @@ class MatchQueue:
         """Of the work, not of the matches, which is what tells the time left."""
         if not self._costs:
             return 0.0
-        usual = fmean(self._costs.values())
+        usual = sum(self._costs.values()) / len(self._costs)
         left = sum(self._costs.get(agent, usual) * n for agent, n in self._unfinished.items())
         return self._spent / (self._spent + left)
 

@@ -10,6 +10,7 @@ SHUFFLE = "def newGame(self): super().newGame(); {}.shuffle(self.cells)"
 KEEP_NOTHING = {
     "module": SHUFFLE.format("random"),
     "own generator": "rng = random.Random()\n" + SHUFFLE.format("self.rng"),
+    "NumPy": "import numpy; rng = numpy.random.default_rng()\n" + SHUFFLE.format("self.rng"),
     "a count that changes no play": "n = 0\ndef gameWon(self): self.n += 1",
     "raises at random": "def newGame(self): super().newGame(); 1 / random.randrange(3)",
 }
