@@ -65,6 +65,30 @@ def list_files(source: PythonSource, label: str) -> tuple[str, ...]:
     return tuple(sorted(files))
 
 
+def empty_folders(source: PythonSource) -> tuple[str, ...]:
+    """Those that hold none of its files, such as logs/, by their paths from its home."""
+    finder, home = source.finder, source.home
+    tops = [home] if finder.root_folder else []
+    if not (finder.root_folder or finder.listed):
+        texts = (
+            text for file in source.files if file.endswith(".py") for text in scan(file).strings
+        )
+        names = {
+            re.split(r"[/\\]", text.lstrip("./\\"))[0] for text in filter(could_name_file, texts)
+        }
+        tops = [os.path.join(home, name) for name in sorted(names) if name]
+    found = (
+        os.path.relpath(parent, home).replace(os.sep, "/")
+        for top in tops
+        if os.path.isdir(top) and finder.owns(top) and (top == home or not is_clutter(top))
+        for parent, subfolders, names in _walk(top)
+        if parent != home
+        and not subfolders
+        and not any(_is_own_file(os.path.join(parent, n), finder) for n in names)
+    )
+    return tuple(islice(found, MAX_FILES))
+
+
 def own_files(folder: str, label: str = "") -> list[str]:
     """All that an entry in this folder would get."""
     return _limited(files_below(folder, Finder((folder,))), label)
@@ -93,10 +117,15 @@ def is_package_file(path: str) -> bool:
 
 
 def files_below(folder: str, finder: Finder) -> Iterator[str]:
-    for parent, subfolders, names in os.walk(folder):
-        subfolders[:] = [name for name in subfolders if not is_clutter(os.path.join(parent, name))]
+    for parent, _, names in _walk(folder):
         paths = (os.path.join(parent, name) for name in names)
         yield from (path for path in paths if _is_own_file(path, finder))
+
+
+def _walk(folder: str) -> Iterator[tuple[str, list[str], list[str]]]:
+    for parent, subfolders, names in os.walk(folder):
+        subfolders[:] = [name for name in subfolders if not is_clutter(os.path.join(parent, name))]
+        yield parent, subfolders, names
 
 
 def _is_own_file(path: str, finder: Finder) -> bool:

@@ -9,7 +9,7 @@ from typing import cast
 from battlepy.common.errors import BattlePyError, LoadError
 from battlepy.common.paths import is_within, shown
 from battlepy.entries.bundled import SAMPLES_FOLDER, is_bundled
-from battlepy.entries.files import fingerprint
+from battlepy.entries.files import empty_folders, fingerprint
 from battlepy.entries.frozen_folder import FrozenFolder
 from battlepy.entries.ids import with_distinct_ids
 from battlepy.entries.locate import folders_of, kept_apart, locate
@@ -40,6 +40,7 @@ def freeze[Kind: Source](source: Kind, *, trust: bool = False) -> Kind:
     elif not (trust or source.bundled):
         from shutil import copyfile
 
+        frozen = replace(frozen, empty_folders=empty_folders(source))
         frozen = _copied(frozen, _places(source), copyfile)
     return cast(Kind, _sealed(frozen))
 

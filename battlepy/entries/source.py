@@ -57,6 +57,8 @@ class PythonSource:
     """Set by `freeze`, as are the fields below."""
     original: str = ""
     """The folder that `home` is a copy of, or `home` itself if it plays where it lies."""
+    empty_folders: tuple[str, ...] = field(default=(), repr=False)
+    """From `home`. A working copy has them too, since the agent may write there."""
     stamps: tuple[tuple[str, Stamp], ...] = field(default=(), repr=False)
     """For each file of code that was not copied."""
     copy: FrozenFolder | None = field(default=None, repr=False, compare=False)

@@ -25,8 +25,10 @@ class WorkingCopy:
         self.source = replace(moved(frozen, paths), original=original, copy=None)
         self._frozen_files = {paths[file]: file for file in frozen.files}
         own = {new: old for new, old in self._frozen_files.items() if new != old}
+        home = self.source.home
+        empty = [os.path.join(home, *name.split("/")) for name in frozen.empty_folders]
         try:
-            self.scratch.fill([self.temporary_folder, self.source.home], own, may_link=confined)
+            self.scratch.fill([self.temporary_folder, home, *empty], own, may_link=confined)
         except FileNotFoundError:
             message = f"the files of {frozen.spec} were deleted during the run. {TRY_AGAIN}"
             raise MachineError(message) from None

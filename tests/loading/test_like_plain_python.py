@@ -131,6 +131,13 @@ def test_battle_says_what_was_dropped_and_trust_keeps_it(folder):
     assert os.path.exists("alice/bot.log")
 
 
+@pytest.mark.parametrize("spec", ["alice/", "alice/bot.py"])
+def test_folder_with_no_files_is_there_to_write_in(folder, spec):
+    folder.write("alice/out/logs/.gitkeep", "")
+    folder.agent("alice/bot.py", top="open('out/logs/bot.log', 'w').close()")
+    assert not play_game(spec, "samples.follower").faults
+
+
 def test_each_new_process_gets_the_files_as_they_were_admitted(folder):
     methods = "def fireShot(self): open(__file__, 'w').close(); os._exit(3)"
     folder.agent("bot.py", methods, top="import os")
