@@ -1,35 +1,50 @@
 """Measures how well the champion plays, and what each of its ideas is worth.
 
-Run `python -m benchmarks.champion`. docs/champion.md explains the tables.
+Run `python -m benchmarks.champion --help`. docs/champion.md explains the tables.
 """
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
+from time import process_time
 
 import click
 
 from battlepy import GameRecord, Rules, play_match
 from battlepy.authoring.score import score_agents
+from battlepy.authoring.score_figures import GAMES_FOR_AN_INTERVAL
 from battlepy.stats.intervals import Estimate, mean_of, wilson
 from samples.champion.ideas import Idea
 
 CHAMPION = "samples.champion"
 SHORT_GAMES = 100
 SHORT_MATCHES_EACH = 4  # for each long match
+PATIENT = Rules(clock=60)  # so that a busy machine plays the same games
 
+SAMPLES = ["density", "hunt_target"]
+PARTNERS = [
+    *("fixed_fleet", "fixed_fleet 50", "edge_hugger", "spacer", "rower"),
+    *("learner", "cold_placer", "dodger", "shot_counter", "sweeper"),
+]
+HELD_OUT = ["spiral", "huddler", "bookkeeper"]
 # Each opponent's name in the tables, and its spec.
 OPPONENTS = {
-    "density": "samples.density",
-    "hunt_target": "samples.hunt_target",
-    "fixed_fleet": "benchmarks.sparring.fixed_fleet",
-    "edge_hugger": "benchmarks.sparring.edge_hugger",
-    "learner": "benchmarks.sparring.learner",
-    "cold_placer": "benchmarks.sparring.cold_placer",
-    "dodger": "benchmarks.sparring.dodger",
-    "spacer": "benchmarks.sparring.spacer",
-    "fixed_fleet 50": "benchmarks.sparring.fixed_fleet 50",
+    name: f"{package}.{name}"
+    for package, names in (
+        ("samples", SAMPLES),
+        ("benchmarks.sparring", PARTNERS),
+        ("benchmarks.sparring.held_out", HELD_OUT),
+    )
+    for name in names
+}
+RULES = {
+    "name-when-sunk": replace(PATIENT, name_when_sunk=True),
+    "standard": PATIENT,
+    "hide-ship-names": replace(PATIENT, hide_ship_names=True),
+    "no-touching": replace(PATIENT, no_touching=True),
+    "sea-battle": Rules.named("sea-battle", clock=PATIENT.clock),
 }
 # Each idea is tried against the kind of opponent that it is meant for.
 TRIALS = {
@@ -57,7 +72,8 @@ class Series:
 
     def _play(self, seed: int) -> int:
         opponent = OPPONENTS[self.opponent]
-        records = list(play_match(self.spec, opponent, self.games, seed=seed, trust=True))
+        match = play_match(self.spec, opponent, self.games, seed=seed, rules=PATIENT, trust=True)
+        records = list(match)
         require_no_faults(records)
         self.seconds += (record.seconds[0] for record in records)
         return sum(record.winner == 0 for record in records)
@@ -87,15 +103,6 @@ def require_no_faults(records: list[GameRecord]) -> None:
             raise click.ClickException(f"player {side + 1} forfeited: {fault.message}")
 
 
-def mean_shots(spec: str, fleets: int, seed: int, *, hidden: bool = False) -> str:
-    rules = Rules(hide_ship_names=hidden)
-    [score] = score_agents(spec, games=fleets, seed=seed, rules=rules, trust=True).scores
-    if score.sunk < fleets:
-        raise click.ClickException(f"{spec} left {fleets - score.sunk} fleets afloat")
-    value, low, high = score.mean
-    return f"{value:.2f} ({low:.2f} to {high:.2f})"
-
-
 def row(*cells: object) -> None:
     click.echo(f"| {' | '.join(map(str, cells))} |")
 
@@ -106,52 +113,64 @@ def header(*cells: str) -> None:
     row(*["---"] * len(cells))
 
 
-def report_shots(fleets: int, seed: int) -> None:
-    fewer = fleets // 5
-    header("Shooting at uniform fleets", "Fleets", "Mean shots")
-    row("With ship names", f"{fleets:,}", mean_shots(CHAMPION, fleets, seed))
-    row("With hidden names", f"{fewer:,}", mean_shots(CHAMPION, fewer, seed, hidden=True))
-    without = mean_shots(f"{CHAMPION} no-{Idea.LATTICE}", fewer, seed)
-    row(f"With names, `no-{Idea.LATTICE}`", f"{fewer:,}", without)
-
-
-def report_wins(games: int, seeds: range) -> dict[str, Series]:
-    short_seeds = range(seeds.stop, seeds.stop + SHORT_MATCHES_EACH * len(seeds))
-    header("Opponent", f"Wins, {games:,} games", f"Wins, {SHORT_GAMES} games", "Change")
-    results = {}
-    for opponent in OPPONENTS:
-        long = results[opponent] = Series(CHAMPION, opponent, games, seeds)
-        short = Series(CHAMPION, opponent, SHORT_GAMES, short_seeds)
-        row(f"`{opponent}`", long, short, short.points_over(long))
-    return results
-
-
-def report_time(results: dict[str, Series]) -> None:
-    seconds = [each for series in results.values() for each in series.seconds]
-    header("Time a game", "Measured")
-    row("Mean", f"{1000 * fmean(seconds):.1f} ms")
-    row("Worst", f"{1000 * max(seconds):.0f} ms")
-
-
-def report_ideas(results: dict[str, Series]) -> None:
-    header("Switch", "Opponent", "Wins without the idea", "Points that it adds")
-    for idea, opponent in TRIALS.items():
-        full = results[opponent]
-        without = Series(f"{CHAMPION} no-{idea}", opponent, full.games, full.seeds)
-        row(f"`no-{idea}`", f"`{opponent}`", without, full.points_over(without))
-
-
-@click.command(context_settings={"show_default": True})
-@click.option("--matches", type=click.IntRange(1), default=5, help="Against each opponent.")
-@click.option("--games", type=click.IntRange(1), default=1000, help="In each match.")
-@click.option("--fleets", type=click.IntRange(10), default=50_000, help="To shoot at.")
-@click.option("--seed", default=1000, help="The first match's; the others count up from it.")
-def main(matches: int, games: int, fleets: int, seed: int) -> None:
+@click.group(context_settings={"show_default": True})
+def main() -> None:
     """Print the champion's results as Markdown tables, with 95% intervals."""
-    results = report_wins(games, range(seed, seed + matches))
-    report_time(results)
-    report_ideas(results)
-    report_shots(fleets, seed)
+
+
+matches_option = click.option("--matches", type=click.IntRange(1), default=5, help="For each row.")
+seed_option = click.option("--seed", default=1000, help="Further matches count up from it.")
+
+
+@main.command()
+@click.argument("rules", nargs=-1, type=click.Choice(RULES))
+@click.option("--fleets", type=click.IntRange(GAMES_FOR_AN_INTERVAL), default=50_000)
+@click.option("--switches", default="", help="The champion's argstring, such as no-lattice.")
+@seed_option
+def shots(rules: Sequence[str], fleets: int, switches: str, seed: int) -> None:
+    """The shots that it needs to sink uniform fleets."""
+    header("Rules", "Fleets", "Mean shots", "ms a game")
+    spec = f"{CHAMPION} {switches}".strip()
+    for name in rules or RULES:
+        start = process_time()
+        scoring = score_agents(spec, games=fleets, seed=seed, rules=RULES[name], trust=True, jobs=1)
+        milliseconds = 1000 * (process_time() - start) / fleets
+        [score] = scoring.scores
+        if score.sunk < fleets:
+            raise click.ClickException(f"{spec} left {fleets - score.sunk} fleets afloat")
+        mean = "{:.2f} ({:.2f} to {:.2f})".format(*score.mean)
+        row(name, f"{fleets:,}", mean, f"{milliseconds:.1f}")
+
+
+@main.command()
+@click.argument("opponents", nargs=-1, type=click.Choice(OPPONENTS))
+@click.option("--games", type=click.IntRange(1), default=1000, help="In each long match.")
+@matches_option
+@seed_option
+def wins(opponents: Sequence[str], games: int, matches: int, seed: int) -> None:
+    """Its win rates in long matches, and in four times as many short ones."""
+    seeds = range(seed, seed + matches)
+    short_seeds = range(seeds.stop, seeds.stop + SHORT_MATCHES_EACH * matches)
+    lengths = f"Wins, {games:,} games", f"Wins, {SHORT_GAMES} games"
+    header("Opponent", *lengths, "Change", "ms a game")
+    for opponent in opponents or OPPONENTS:
+        long = Series(CHAMPION, opponent, games, seeds)
+        short = Series(CHAMPION, opponent, SHORT_GAMES, short_seeds)
+        milliseconds = f"{1000 * fmean(long.seconds + short.seconds):.1f}"
+        row(f"`{opponent}`", long, short, short.points_over(long), milliseconds)
+
+
+@main.command()
+@matches_option
+@seed_option
+def ideas(matches: int, seed: int) -> None:
+    """What each idea adds in short matches."""
+    seeds = range(seed, seed + matches)
+    header("Switch", "Opponent", "Wins without the idea", "Points that it adds")
+    full = {name: Series(CHAMPION, name, SHORT_GAMES, seeds) for name in set(TRIALS.values())}
+    for idea, opponent in TRIALS.items():
+        without = Series(f"{CHAMPION} no-{idea}", opponent, SHORT_GAMES, seeds)
+        row(f"`no-{idea}`", f"`{opponent}`", without, full[opponent].points_over(without))
 
 
 if __name__ == "__main__":

@@ -71,6 +71,10 @@ class Density(Player):
         if shipName is not None:
             # This ship lies on this cell, and no other does.
             self.ruleOut(self.positionsOf[shipName] ^ self.through[shot])
+        if self.currentGame.noTouching:
+            # A ship next to this cell would touch the one that was hit, unless it is that ship.
+            for near in product(range(shot[0] - 1, shot[0] + 2), range(shot[1] - 1, shot[1] + 2)):
+                self.ruleOut(self.through.get(near, set()) - self.through[shot])
 
     def shipSunk(self, shipName: str | None) -> None:
         wrecks = [

@@ -1,1 +1,1 @@
-"""Opponents for the champion's benchmark. All shoot at least as well as `density`."""
+"""Opponents for the champion's benchmark."""

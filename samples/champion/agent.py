@@ -12,6 +12,7 @@ from .targeting import Targeting
 
 # Learning cannot stop halfway, so it runs only if the clock allows this much for each position.
 SECONDS_PER_POSITION = 25e-6
+ENDGAME_CLOCK = 0.2  # nor can the endgame's choice of a shot, so it needs a clock this long
 HYPOTHESES_PER_SECOND = 40_000  # building this many takes about a quarter of a second
 RESERVE = 0.3  # with less than this share of the clock left, it aims by a simple rule
 
@@ -22,11 +23,16 @@ class Champion(Player):
     def initPlayer(self, *args: object, **kwargs: str | None) -> None:
         self.name = "Champion"
         self.ideas = ideas_from(kwargs.get("argstring"))
-        sizes = dict(self.currentGame.shipSpecs)
-        self.board = Board(self.boardWidth, self.boardHeight, list(sizes.values()))
-        self.targeting = Targeting(self.board, sizes, self.ideas)
-        self.placing = Placing(self.board, self.ideas)
         self.clock = default_config.TIMEOUT_LENGTH / 1e6
+        if self.clock < ENDGAME_CLOCK:
+            self.ideas.discard(Idea.ENDGAME)
+        game = self.currentGame
+        self.sizes = dict(game.shipSpecs)
+        sizes = list(self.sizes.values())
+        self.board = Board(self.boardWidth, self.boardHeight, sizes, game.noTouching)
+        hitsAreNamed = not (game.hideShipNames or game.nameWhenSunk)
+        self.targeting = Targeting(self.board, self.sizes, self.ideas, hitsAreNamed)
+        self.placing = Placing(self.board, self.ideas)
         self.learns = self.clock > SECONDS_PER_POSITION * len(self.board.positions)
         self.hides = self.learns and Idea.HIDING in self.ideas
         self.hasFired = False
@@ -69,6 +75,7 @@ class Champion(Player):
     def shipSunk(self, shipName: str | None) -> None:
         if self.outcome:
             self.outcome.sunk = True
+            self.outcome.size = self.sizes[shipName] if shipName else None
 
     def recordOutcome(self) -> None:
         """Pass on the last shot's outcome, now that any sinking has been announced."""

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Mapping
-from math import sqrt
+from math import sqrt, sumprod
 
 from .learning import Average
 
@@ -24,19 +24,24 @@ class Results[Choice]:
         self.records[choice] = games, mean + (result - mean) / games
         self._overall.add([result, result**2])
 
-    def score(self, choice: Choice, prior: float, prior_games: float) -> float:
-        """Standard deviations above the usual result. `prior` counts as `prior_games` games."""
+    def advantage(self, choice: Choice) -> tuple[int, float]:
+        """Its games, and their mean in standard deviations above the usual result."""
         usual, square = self._overall.values
-        games, mean = self.records.get(choice, (0, 0.0))
-        advantage = (mean - usual) / sqrt(square - usual**2 + 1)
-        return (games * advantage + prior_games * prior) / (games + prior_games)
+        games, mean = self.records.get(choice, (0, usual))
+        return games, (mean - usual) / sqrt(square - usual**2 + 1)
 
     def sample(self, priors: Mapping[Choice, float]) -> Choice:
         """Thompson sampling: each choice about as often as it is likely to be the best."""
+        games, trust, surprise = {}, {}, {}
+        for choice, prior in priors.items():
+            games[choice], advantage = self.advantage(choice)
+            trust[choice] = games[choice] / (games[choice] + PRIOR_GAMES)
+            surprise[choice] = advantage - prior
+        # Priors only compare the choices, so a surprise that all share says nothing of any one.
+        shared = sumprod(trust.values(), surprise.values()) / (sum(trust.values()) or 1)
 
         def draw(choice: Choice) -> float:
-            games, _ = self.records.get(choice, (0, 0.0))
-            score = self.score(choice, priors[choice], PRIOR_GAMES)
-            return random.gauss(score, EXPLORATION / sqrt(games + PRIOR_GAMES))
+            expected = priors[choice] + trust[choice] * (surprise[choice] - shared)
+            return random.gauss(expected, EXPLORATION / sqrt(games[choice] + PRIOR_GAMES))
 
         return max(priors, key=draw)

@@ -23,4 +23,5 @@ class BestFleets:
             del records[min(records, key=self._score)]
 
     def _score(self, fleet: Fleet) -> float:
-        return self._results.score(fleet, 0, PRIOR_GAMES)
+        games, advantage = self._results.advantage(fleet)
+        return advantage * games / (games + PRIOR_GAMES)

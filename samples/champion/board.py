@@ -35,18 +35,19 @@ class Position:
     mask: int
     sides: int  # the cells that share a side with it
     corners: int  # the cells that share only a corner
+    footprint: int  # the cells on which no other ship can lie
 
 
 class Board:
     """Every position of every size in the fleet, and the tables that look them up."""
 
-    def __init__(self, width: int, height: int, sizes: Sequence[int]) -> None:
-        self.width, self.height = width, height
+    def __init__(self, width: int, height: int, sizes: Sequence[int], no_touching: bool) -> None:
+        self.width, self.height, self.no_touching = width, height, no_touching
         self.fleet = Counter(sorted(sizes))
         self.points: list[Cell] = list(product(range(width), range(height)))
         self.cell_at = {point: cell for cell, point in enumerate(self.points)}
         self.beside = [self._neighbours(point, SIDES) for point in self.points]
-        self._diagonal = [self._neighbours(point, CORNERS) for point in self.points]
+        self.diagonal = [self._neighbours(point, CORNERS) for point in self.points]
         self.symmetries = self._symmetries()
 
         self.positions: list[Position] = []
@@ -115,8 +116,11 @@ class Board:
             cells = tuple(self.cell_at[x + i * dx, y + i * dy] for i in range(size))
             mask = mask_of(cells)
             sides = mask_of(other for cell in cells for other in self.beside[cell]) & ~mask
-            corners = mask_of(self._diagonal[cells[0]] + self._diagonal[cells[-1]]) & ~sides
-            position = Position(len(self.positions), size, dy == 1, cells, mask, sides, corners)
+            corners = mask_of(self.diagonal[cells[0]] + self.diagonal[cells[-1]]) & ~sides
+            footprint = mask | sides | corners if self.no_touching else mask
+            position = Position(
+                len(self.positions), size, dy == 1, cells, mask, sides, corners, footprint
+            )
             self.positions.append(position)
             for cell in cells:
                 self.through[size][cell].append(position)

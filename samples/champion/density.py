@@ -36,6 +36,17 @@ class Density:
         """The chance that one ship of its size, not yet found, lies in this position."""
         return self.weights[position.index] / (self.total[position.size] or 1)
 
+    def isolation(self, size: int, cell: int) -> float:
+        """How much likelier the cell is than the other cells of the positions through it.
+
+        Where this is high, no other shot would rule those positions out as cheaply.
+        """
+        by_cell, around = self.by_cell[size], 0
+        for position in self.board.through[size][cell]:
+            if weight := self.weights[position.index]:
+                around += weight * sum(map(by_cell.__getitem__, position.cells))
+        return size * by_cell[cell] ** 2 / around if around else 1.0
+
     def open_positions(self, size: int) -> list[Position]:
         return [position for position in self.board.of_size[size] if self.weights[position.index]]
 

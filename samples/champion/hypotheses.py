@@ -11,7 +11,7 @@ from math import prod
 from operator import attrgetter
 from typing import NamedTuple
 
-from .board import Position
+from .board import Position, cells_of
 from .density import SCALE, Density
 
 NEGLIGIBLE = 1e-6
@@ -28,6 +28,7 @@ class Outcome:
     hit: bool = False
     name: str | None = None
     sunk: bool = False
+    size: int | None = None  # of the ship that sank, if it was named
 
 
 class Hypothesis(NamedTuple):
@@ -76,9 +77,13 @@ class Hypotheses:
             hypotheses = self._explain_hit(outcome, self.density.share)
         else:
             hypotheses = [each for each in self.all if not each.occupied >> outcome.cell & 1]
-        missed = {size: 1 - self.density.chance(size, outcome.cell) for size in self.density.total}
-        self.all = self._prune(hypotheses, missed)
+        board, before = self.density.board, self.density.total.copy()
         self.density.rule_out(outcome.cell)
+        if outcome.hit and board.no_touching:
+            for cell in board.beside[outcome.cell] + board.diagonal[outcome.cell]:
+                self.density.rule_out(cell)
+        missed = {size: total / (before[size] or 1) for size, total in self.density.total.items()}
+        self.all = self._prune(hypotheses, missed)
         if not self.all and self._budget > 0:
             self._rebuild()
 
@@ -99,10 +104,13 @@ class Hypotheses:
 
     def _weight_given_shots(self, position: Position) -> float:
         shots = [self._outcomes[cell] for cell in position.cells if cell in self._outcomes]
+        around = map(self._outcomes.get, cells_of(position.footprint & ~position.mask))
         fits = (
             (position.mask & self.hits).bit_count() == 1
             and all(shot.hit and shot.name == shots[0].name for shot in shots)
             and sum(shot.sunk for shot in shots) == (len(shots) == position.size)
+            and all(shot.size in (None, position.size) for shot in shots)
+            and not any(shot and shot.hit for shot in around)
         )
         # Each complete hypothesis gets this factor once a hit, so it affects only the pruning.
         return self.density.prior[position.index] * 30.0 ** len(shots) if fits else 0
@@ -117,7 +125,7 @@ class Hypotheses:
         new_ships = [
             (position, weight)
             for size in sizes
-            if (size == 1) == outcome.sunk
+            if (size == 1) == outcome.sunk and outcome.size in (None, size)
             for position in self.density.board.through[size][outcome.cell]
             if (weight := weight_of(position))
         ]
@@ -133,7 +141,7 @@ class Hypotheses:
     def _hit_again(self, hypothesis: Hypothesis, outcome: Outcome) -> Iterator[Hypothesis]:
         name, position = next(ship for ship in hypothesis.damaged if outcome.cell in ship[1].cells)
         sunk = self.hits & position.mask == position.mask
-        if name == outcome.name and sunk == outcome.sunk:
+        if name == outcome.name and sunk == outcome.sunk and outcome.size in (None, position.size):
             yield _sink(hypothesis, position) if sunk else hypothesis
 
     def _prune(self, hypotheses: list[Hypothesis], missed: dict[int, float]) -> list[Hypothesis]:
@@ -158,7 +166,7 @@ def _first_hit(
     hypothesis: Hypothesis, outcome: Outcome, new_ships: list[tuple[Position, float]]
 ) -> Iterator[Hypothesis]:
     for position, chance in new_ships:
-        if position.size in hypothesis.unfound and not position.mask & hypothesis.occupied:
+        if position.size in hypothesis.unfound and not position.footprint & hypothesis.occupied:
             at = hypothesis.unfound.index(position.size)
             new = Hypothesis(
                 hypothesis.chance * chance * hypothesis.unfound.count(position.size),

@@ -5,6 +5,7 @@ from enum import StrEnum, auto
 
 class Idea(StrEnum):
     LATTICE = auto()
+    ENDGAME = auto()
     PRIOR = auto()
     RECALL = auto()
     SPACING = auto()

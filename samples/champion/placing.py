@@ -24,8 +24,10 @@ class Style(NamedTuple):
 
 
 GREEDY, VARIED, APART, REUSE = Style(60), Style(6), Style(60, apart=True), Style(60, reuse=True)
+# These are added to a position's slowness.
 OPEN_SIDES_BONUS = 1.0
-SHARED_SIDE_FACTOR = 0.01  # a miss beside two ships is wasted only once
+SHARED_SIDE_PENALTY = 0.08  # a miss beside two ships is wasted only once
+SHELTER_BONUS = 0.3  # few positions pass beside a wreck, so a search by density looks there last
 
 
 class Placing:
@@ -35,7 +37,6 @@ class Placing:
         self.styles = Results[Style](memory=100)
         self.style = GREEDY
         self._by_mask = {position.mask: position for position in board.positions}
-        self._open_sides = [p.sides.bit_count() / (2 * p.size + 2) for p in board.positions]
 
     def new_game(self) -> None:
         self.search = SearchLog(self.board)
@@ -44,7 +45,8 @@ class Placing:
 
     def choose_fleet(self) -> Fleet | None:
         """A position for each ship, smallest first, or None if the board is too crowded."""
-        if Idea.BANDIT in self.ideas:
+        # The first fleet is greedy, since that is the style that costs least where it is wrong.
+        if Idea.BANDIT in self.ideas and self.styles.records:
             self.style = self.styles.sample(self._priors())
         if self.style.reuse and (best := self.best_fleets.best()):
             return best
@@ -56,32 +58,38 @@ class Placing:
         # Keeping ships apart rules out slow positions, which costs more the more positions differ.
         spread = min(0.5, sqrt(sumprod(slowness, slowness) / len(slowness)))
         priors = {GREEDY: 0.5 * spread - 0.15, APART: 0.4 - 1.4 * spread, VARIED: -0.2}
-        return priors | {REUSE: -0.1} if Idea.ENCORE in self.ideas else priors
+        if Idea.ENCORE in self.ideas and (best := self.best_fleets.best()):
+            # The forecast sees sooner than the results do that an opponent has learned this fleet.
+            lag = max(slowness[self.board.span[best[0].size]]) - slowness[best[0].index]
+            priors[REUSE] = spread - 0.5 * lag
+        return priors
 
     def _draw_fleet(self, style: Style) -> Fleet | None:
         fleet: list[Position] = []
         blocked = 0
-        for size, count in self.board.fleet.items():
-            positions, weights = self.board.of_size[size], self._weights(size, style)
-            for _ in range(count):
-                pairs = zip(positions, weights, strict=True)
-                weights = [0 if p.mask & blocked else w for p, w in pairs]
-                if not any(weights):
-                    return None
-                if style.apart:
-                    pairs = zip(positions, weights, strict=True)
-                    weights = [w * SHARED_SIDE_FACTOR if p.sides & blocked else w for p, w in pairs]
-                [position] = random.choices(positions, weights)
-                fleet.append(position)
-                blocked |= position.mask | (position.sides if style.apart else 0)
+        for size in self.board.fleet.elements():
+            free = [p for p in self.board.of_size[size] if not p.mask & blocked]
+            if not free:
+                return None
+            if style.apart:
+                values = [self._value_apart(position, blocked) for position in free]
+            else:
+                values = [self._value_as_shelter(position, fleet) for position in free]
+            top = max(values)
+            [position] = random.choices(free, [exp(style.greediness * (v - top)) for v in values])
+            fleet.append(position)
+            blocked |= position.footprint | (position.sides if style.apart else 0)
         return tuple(fleet)
 
-    def _weights(self, size: int, style: Style) -> list[float]:
-        bonus = OPEN_SIDES_BONUS if style.apart else 0
-        slowness, positions = self.forecast.slowness, self.board.of_size[size]
-        values = [slowness[p.index] + bonus * self._open_sides[p.index] for p in positions]
-        top = max(values)
-        return [exp(style.greediness * (value - top)) + 1e-200 for value in values]
+    def _value_apart(self, position: Position, blocked: int) -> float:
+        bonus = OPEN_SIDES_BONUS * position.sides.bit_count() / (2 * position.size + 2)
+        penalty = SHARED_SIDE_PENALTY if position.sides & blocked else 0
+        return self.forecast.slowness[position.index] + bonus - penalty
+
+    def _value_as_shelter(self, position: Position, fleet: Sequence[Position]) -> float:
+        """The smallest ship is usually found last, so the others do well to lie alongside it."""
+        alongside = fleet and (position.sides & fleet[0].mask).bit_count() > 1
+        return self.forecast.slowness[position.index] + (SHELTER_BONUS if alongside else 0)
 
     def record_fleet(self, ships: Sequence[Ship]) -> None:
         """Note where the ships, smallest first, now lie."""

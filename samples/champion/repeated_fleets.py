@@ -30,6 +30,9 @@ class RepeatedFleets:
                 for image in images:
                     self._candidates[image] += mirrored / len(self._fleets) / len(images)
 
+    def is_likely(self) -> bool:
+        return sum(self._candidates.values()) > MIN_REPEAT_RATE
+
     def cell_chances(self) -> dict[int, float]:
         """The chance that a remembered fleet is in use and lies on each cell not yet fired at."""
         chances: dict[int, float] = defaultdict(float)

@@ -6,39 +6,55 @@ from itertools import repeat
 from math import sumprod
 
 from .board import Board
+from .cover import Covers
 from .density import Density
+from .endgame import Endgame, endgame_of
 from .hypotheses import Hypotheses, Outcome
 from .ideas import Idea
-from .lattice import Lattices
 from .prior import FleetPrior, Observation
 from .repeated_fleets import RepeatedFleets
 from .search_log import SearchLog
 from .spacing import Contact, share_a_side, share_only_a_corner
 
+type ByNumber = Mapping[int, float]  # by cell, or by size
+
 # The search for small ships also finds the large ones, so small ships count for more.
-SMALL_SHIP_POWER = 1.5
-# A follow-up shot, beside a damaged ship, may well miss, so its use to the search counts too.
-FOLLOW_UP_WEIGHT = 0.125
+SMALL_SHIP_POWER = 1.8
+COVER_BONUSES = (1.42, 1.14)  # on a smallest cover for the smallest ship, and for the next
+# What hitting a damaged ship is worth, in best searching shots. While a ship of two cells is sought
+# it is less, as half of the follow-ups are no use to that search, which may finish the job anyway.
+FOLLOW_UP_WEIGHT = 6.0
+NAMED_FOLLOW_UP_WEIGHT, UNNAMED_FOLLOW_UP_WEIGHT = 2.2, 4.0
+MIN_SEARCH_SCORE = 0.05
 MIN_FOLLOW_UP_CHANCE = 0.2
+CERTAIN = 0.9999
+SHORTLIST = 8
+PLAYED_OUT = 4
 
 
 class Targeting:
-    def __init__(self, board: Board, sizes: dict[str, int], ideas: set[Idea]) -> None:
+    def __init__(
+        self, board: Board, sizes: dict[str, int], ideas: set[Idea], hits_are_named: bool
+    ) -> None:
         self.board, self.sizes, self.ideas = board, sizes, ideas
         self.prior = FleetPrior(board)
         self.repeats = RepeatedFleets(board)
         self.contacts = [Contact(board, share_a_side), Contact(board, share_only_a_corner)]
-        self.lattices = Lattices(board)
+        self.covers = Covers(board)
+        self._follow_up_weight = (
+            NAMED_FOLLOW_UP_WEIGHT if hits_are_named else UNNAMED_FOLLOW_UP_WEIGHT
+        )
         self._chances = self.prior.uniform
         self._initial_density = Density(board, self._chances)
 
     def new_game(self, budget: int) -> None:
         self.density = self._initial_density.copy()
         self.hypotheses = Hypotheses(self.density, self.sizes, budget)
+        self.endgame: Endgame | None = None
         self.search = SearchLog(self.board)
         self.repeats.new_game()
         cells = list(range(len(self.board.points)))
-        random.shuffle(cells)  # max() takes the first of equals, so this breaks ties
+        random.shuffle(cells)  # sorting keeps equals in order, so this breaks ties
         self.unfired = dict.fromkeys(cells)
         self._beside_hits: list[int] = []
         self._hit_chance = 0.0
@@ -47,26 +63,42 @@ class Targeting:
         if not self.hypotheses.all:
             return self._aim_simply()
         damaged, unfound = self.hypotheses.damaged_cells(), self.hypotheses.unfound()
-        repeated = self.repeats.cell_chances()
-        scores = self._search_scores(unfound)
-        for cell, chance in damaged.items():
-            scores[cell] += chance * FOLLOW_UP_WEIGHT
-        for cell, chance in repeated.items():
-            scores[cell] += chance
-        following_up = max(damaged.values(), default=0) > MIN_FOLLOW_UP_CHANCE
-        cell = max(damaged if following_up else self.unfired, key=scores.__getitem__)
-        self._hit_chance = damaged.get(cell, 0) + sum(
-            count * self.density.chance(size, cell) for size, count in unfound.items()
-        )
+        cell = max(damaged, key=damaged.__getitem__, default=0)
+        if damaged.get(cell, 0) < CERTAIN:
+            cell = self._choose(self._shortlist(damaged, unfound))
+        self._hit_chance = self._chance_at(cell, damaged, unfound)
         self.search.record(cell, searching=damaged.get(cell, 0) < MIN_FOLLOW_UP_CHANCE)
         del self.unfired[cell]
         return cell
 
-    def _search_scores(self, unfound: Mapping[int, float]) -> list[float]:
+    def _chance_at(self, cell: int, damaged: ByNumber, unfound: ByNumber) -> float:
+        """The chance that a ship lies on the cell, if the fleet is not one seen before."""
+        found_here = (count * self.density.chance(size, cell) for size, count in unfound.items())
+        return damaged.get(cell, 0) + sum(found_here)
+
+    def _shortlist(self, damaged: ByNumber, unfound: ByNumber) -> list[int]:
+        """The cells with the highest scores, the best first."""
+        sought = _sought_sizes(unfound)
+        search = self._search_scores(unfound, sought)
+        weight = self._follow_up_weight if sought[:1] == [2] else FOLLOW_UP_WEIGHT
+        weight *= max(MIN_SEARCH_SCORE, *search)
+        scores = search.copy()
+        for cell, chance in damaged.items():
+            search[cell] *= 1 + chance
+            scores[cell] = search[cell] + weight * chance
+        for cell, chance in self.repeats.cell_chances().items():
+            scores[cell] += chance
+        cells = sorted(self.unfired, key=scores.__getitem__, reverse=True)[:SHORTLIST]
+        if sought and Idea.LATTICE in self.ideas:
+            for cell in cells:
+                scores[cell] += search[cell] * (self.density.isolation(sought[0], cell) - 1)
+        return sorted(cells, key=scores.__getitem__, reverse=True)
+
+    def _search_scores(self, unfound: ByNumber, sought: list[int]) -> list[float]:
         """What a shot at each cell does for the search for ships not yet hit."""
         if not unfound:
             return [0.0] * len(self.board.points)
-        smallest = min(unfound, key=lambda size: (unfound[size] < 0.5, size))
+        smallest = sought[0] if sought else max(unfound)
         weights = [
             count * min(1, smallest / size) ** SMALL_SHIP_POWER / (self.density.total[size] or 1)
             for size, count in unfound.items()
@@ -75,8 +107,16 @@ class Targeting:
         by_cell = zip(*(self.density.by_cell[size] for size in unfound), strict=True)
         scores = list(map(sumprod, repeat(weights), by_cell))
         if Idea.LATTICE in self.ideas:
-            self.lattices.favour(scores, smallest, self.density.by_cell[smallest])
+            for size, bonus in zip(sought, COVER_BONUSES, strict=False):
+                for cell in self.covers.cells(size, self.density.by_cell[size]):
+                    scores[cell] *= bonus
         return scores
+
+    def _choose(self, shortlist: list[int]) -> int:
+        if Idea.ENDGAME not in self.ideas or self.repeats.is_likely():
+            return shortlist[0]
+        self.endgame = self.endgame or endgame_of(self.hypotheses)
+        return self.endgame.best(shortlist[:PLAYED_OUT]) if self.endgame else shortlist[0]
 
     def _aim_simply(self) -> int:
         """With no hypothesis or no time left, fire beside a recent hit or at the next new cell."""
@@ -89,7 +129,7 @@ class Targeting:
     def drop_hypotheses(self) -> None:
         """Fix the order of the rest of the search, so that each shot costs next to nothing."""
         self.hypotheses.all = []
-        scores = self._search_scores(self.board.fleet)
+        scores = self._search_scores(self.board.fleet, _sought_sizes(self.board.fleet))
         self.unfired = dict.fromkeys(sorted(self.unfired, key=scores.__getitem__, reverse=True))
 
     def record(self, outcome: Outcome) -> None:
@@ -99,6 +139,10 @@ class Targeting:
             return
         self.repeats.update(outcome.cell, outcome.hit, self._hit_chance)
         self.hypotheses.update(outcome)
+        if self.endgame and outcome.hit:
+            self.endgame = None  # few fleets are left, so a new one is soon made
+        elif self.endgame:
+            self.endgame.rule_out(outcome.cell)
         if not self.hypotheses.all:
             self.drop_hypotheses()
         elif outcome.sunk:
@@ -128,3 +172,8 @@ class Targeting:
         observations += ([position] for _, position in best.damaged)
         possible = {size: self.density.open_positions(size) for size in set(best.unfound)}
         return observations + [possible[size] for size in best.unfound]
+
+
+def _sought_sizes(unfound: ByNumber) -> list[int]:
+    """The sizes that are probably still to be found, smallest first. No cover helps with size 1."""
+    return sorted(size for size, count in unfound.items() if count >= 0.5 and size > 1)

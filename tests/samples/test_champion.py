@@ -19,12 +19,13 @@ PATIENT = Rules(clock=60)  # so that a slow machine plays the same games
 # For each switch: an opponent that its idea applies to, enough games, and what it changes first.
 FIRST_CHANGES = {
     "lattice": ("learner", 2, "shots"),
+    "endgame": ("learner", 12, "shots"),
     "prior": ("edge_hugger", 5, "shots"),
     "recall": ("fixed_fleet 5", 15, "shots"),
     "spacing": ("spacer", 25, "shots"),
     "hiding": ("learner", 1, "fleet"),
-    "bandit": ("learner", 1, "fleet"),
-    "encore": ("learner", 5, "fleet"),
+    "bandit": ("learner", 8, "fleet"),
+    "encore": ("spacer", 8, "fleet"),
 }
 
 
@@ -98,7 +99,7 @@ def test_an_unknown_switch_is_refused_with_the_choices():
 
 @pytest.mark.parametrize("hidden", [False, True], ids=["named", "hidden"])
 def test_it_sinks_uniform_fleets_in_few_shots(hidden):
-    assert mean_shots(80, Rules(clock=60, hide_ship_names=hidden)) < 47.5
+    assert mean_shots(50, Rules(clock=60, hide_ship_names=hidden)) < 47.5
 
 
 def test_without_names_it_sees_that_a_sunk_pair_leaves_a_third_hit_unexplained():

@@ -1,12 +1,14 @@
 """The ladder of samples: each shoots as its idea promises, under any rules."""
 
-from itertools import pairwise
+from itertools import pairwise, product
+from random import Random
 
 import pytest
 
-from battlepy import Rules, play_match
+from battlepy import Grid, Rules, play_match
 from battlepy.authoring.score import score_agents
-from battlepy.testing import next_shot
+from battlepy.game.record import Ending
+from battlepy.testing import next_shot, play_against
 
 LADDER = ["rando_shotdrissian", "follower", "depth_first", "hunt_target", "density"]
 BOARDS = {
@@ -15,6 +17,17 @@ BOARDS = {
     "crowded": (5, 5, [5, 4, 3, 3, 2]),
     "35 ships": (26, 14, [1, 1, 1, 2, 3] * 7),
 }
+
+
+VARIANTS = {
+    "name when sunk": Rules(clock=60, name_when_sunk=True),
+    "no touching": Rules(clock=60, no_touching=True),
+    "fire again": Rules(clock=60, fire_again=True),
+    "sea battle": Rules.named("sea-battle", clock=60),
+    "sea battle, named when sunk": Rules.named("sea-battle", clock=60, name_when_sunk=True),
+}
+STEPS = (-1, 0, 1)
+INFORMED = ["density", "champion"]
 
 
 def fleet_of(sizes):
@@ -69,3 +82,37 @@ def test_sample_turns_round_at_the_end_of_a_line(sample):
 def test_density_opens_in_the_middle_and_breaks_ties_at_random():
     openings = {next_shot("samples.density", seed=seed) for seed in range(20)}
     assert openings == {(4, 4), (4, 5), (5, 4), (5, 5)}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("sample", ["random_player", *LADDER, "champion"])
+def test_sample_plays_every_variant_without_a_forfeit(sample, variant):
+    match = play_match(
+        f"samples.{sample}", "samples.follower", 4, seed=1, rules=VARIANTS[variant], trust=True
+    )
+    assert [(record.ending, record.faults) for record in match] == [(Ending.SUNK, ())] * 4
+
+
+@pytest.mark.parametrize("variant", ["no touching", "sea battle"])
+@pytest.mark.parametrize("sample", INFORMED)
+def test_sample_never_fires_where_a_ship_would_touch_another(sample, variant):
+    rules = VARIANTS[variant]
+    for seed in range(5):
+        grid = Grid.random(Random(seed), rules)
+        game = play_against(f"samples.{sample}", grid, seed=seed)
+        water = set()
+        for number, (x, y) in enumerate(game.shots, 1):
+            assert (x, y) not in water
+            if (ship := grid.ship_at((x, y))) is not None:
+                water |= set(product((x - 1, x + 1), (y - 1, y + 1)))
+                cells = grid.cells_of(ship)
+                if set(cells) <= set(game.shots[:number]):
+                    water |= {(a + i, b + j) for a, b in cells for i, j in product(STEPS, STEPS)}
+
+
+@pytest.mark.parametrize("sample", INFORMED)
+def test_the_name_of_a_sunk_ship_shows_that_a_hit_belongs_to_another(sample):
+    """Three hits in a row end in a sinking. Unnamed, that would most likely be a ship of three."""
+    hits = {"Carrier": [(2, 0)], "Patrol Boat": [(1, 0), (0, 0)]}
+    shot = next_shot(f"samples.{sample}", hits=hits, rules=VARIANTS["name when sunk"])
+    assert shot in {(3, 0), (4, 0), (2, 1), (2, 2)}

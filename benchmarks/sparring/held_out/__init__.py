@@ -1,0 +1,1 @@
+"""Opponents that only the benchmark's report plays. Never tune the champion against them."""
