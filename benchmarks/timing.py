@@ -27,6 +27,11 @@ def battlepy(*arguments):
     return [sys.executable, "-m", "battlepy", *map(str, arguments)]
 
 
+def in_checkout(checkout, command):
+    """The same command, run by the BattlePy that is there."""
+    return ["env", f"PYTHONPATH={checkout}", *command]
+
+
 def measure(command, folder=AGENTS):
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         started = perf_counter()

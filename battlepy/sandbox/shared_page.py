@@ -6,6 +6,7 @@ import sys
 import tempfile
 
 SIZE = 4096
+_MEMORY = "/dev/shm"
 
 type Handle = int | str
 """What the other process needs to open the page: a descriptor, or on Windows a name."""
@@ -20,17 +21,10 @@ def new_page() -> tuple[mmap.mmap, Handle]:
         # Its size is fixed for good.
         name = f"battlepy-{os.urandom(16).hex()}"
         return mmap.mmap(-1, SIZE, name), name
-    if sys.platform == "linux" and hasattr(os, "memfd_create"):
-        import fcntl
-
-        descriptor = os.memfd_create("battlepy", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
-        os.ftruncate(descriptor, SIZE)
-        fcntl.fcntl(descriptor, fcntl.F_ADD_SEALS, fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_GROW)
-    else:
-        # It has no name, and `open_page` leaves no descriptor by which to change its size.
-        with tempfile.TemporaryFile() as file:
-            file.write(bytes(SIZE))
-            descriptor = os.dup(file.fileno())
+    # It has no name, and `open_page` leaves no descriptor by which to change its size.
+    with tempfile.TemporaryFile(dir=_MEMORY if os.access(_MEMORY, os.W_OK) else None) as file:
+        file.write(bytes(SIZE))
+        descriptor = os.dup(file.fileno())
     return mmap.mmap(descriptor, SIZE, trackfd=False), descriptor
 
 
