@@ -50,7 +50,7 @@ def test_agent_cannot_shrink_the_page_under_the_engine(folder):
         for descriptor in range(64):
             with contextlib.suppress(OSError):
                 os.ftruncate(descriptor, 0)
-        with contextlib.suppress(ValueError, OSError):
+        with contextlib.suppress(BufferError, ValueError, OSError):
             PAGE.resize(1)
     """
     folder.agent("bot.py", top=dedent(FIND_PAGE) + dedent(top))
