@@ -185,7 +185,8 @@ def test_clock_over_half_used_is_advice(folder):
 
 
 def test_agent_is_sandboxed_and_its_words_stay_text(folder):
-    methods = "def newGame(self):\n    print('\\x1b[2Jhi')\n    open('\\x1b[2J', 'w')"
+    outside = str(folder.path / "\x1b[2J")
+    methods = f"def newGame(self):\n    print('\\x1b[2Jhi')\n    open({outside!r}, 'w')"
     done = folder.run("check", folder.agent("bot.py", methods), "--opponent", "quick", code=1)
     assert "The sandbox refused this" in done.stdout
     assert "[Agent] \\x1b[2Jhi" in done.stderr and "\x1b" not in done.stderr
