@@ -189,7 +189,7 @@ def test_agent_is_sandboxed_and_its_words_stay_text(folder):
     methods = f"def newGame(self):\n    print('\\x1b[2Jhi')\n    open({outside!r}, 'w')"
     done = folder.run("check", folder.agent("bot.py", methods), "--opponent", "quick", code=1)
     assert "The sandbox refused this" in done.stdout
-    assert "[Agent] \\x1b[2Jhi" in done.stderr and "\x1b" not in done.stderr
+    assert "[bot] \\x1b[2Jhi" in done.stderr and "\x1b" not in done.stderr
 
 
 def test_debug_stops_at_the_first_fault(folder):
