@@ -1,6 +1,5 @@
 """`battlepy battle`."""
 
-import shlex
 from collections.abc import Generator
 from dataclasses import replace
 from math import ceil
@@ -20,6 +19,7 @@ from battlepy.cli.flags import unusual_flags
 from battlepy.cli.running import Outputs, run_options
 from battlepy.cli.workers import WorkerChoice, check_match_count, matches_option, worker_options
 from battlepy.common.errors import UsageError
+from battlepy.common.shell import command_line
 from battlepy.common.text import counted, plain
 from battlepy.entries.freeze import admit
 from battlepy.match.labels import side_labels
@@ -208,4 +208,4 @@ def _interval_command(run: Battle) -> str:
     agents = "--p1", run.specs[0], "--p2", run.specs[1]
     sizes = "--games", run.settings.games, "--matches", max(MATCHES_FOR_AN_INTERVAL, run.repeats)
     rest = unusual_flags(replace(run.settings.options, debug=False))
-    return shlex.join(["battlepy", "battle", *agents, *map(str, sizes), *rest])
+    return command_line("battlepy", "battle", *agents, *sizes, *rest)

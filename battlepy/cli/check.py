@@ -1,6 +1,5 @@
 """`battlepy check`."""
 
-import shlex
 from functools import partial
 
 import click
@@ -20,6 +19,7 @@ from battlepy.cli.command import (
 )
 from battlepy.cli.flags import unusual_flags
 from battlepy.common.errors import UsageError
+from battlepy.common.shell import command_line
 from battlepy.common.text import counted
 from battlepy.entries.freeze import admit
 from battlepy.match.seeds import seed_or_new
@@ -95,7 +95,7 @@ def _follow(run: Check, jobs: int) -> None:
 def repeating_command(run: Check, finding: Finding, main: str | None = None) -> str:
     words = ["battlepy", "check", run.source.spec, "--opponent", finding.opponent.name]
     words += ["--seed", str(run.seed), "--games", str(finding.game), *unusual_flags(run.options)]
-    return shlex.join([*words, "--main", main] if main else words)
+    return command_line(*words, *(["--main", main] if main else []))
 
 
 def _show(run: Check, as_json: bool, main: str | None) -> None:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import fields
-from shlex import quote
 
 from battlepy.common.errors import UsageError
+from battlepy.common.shell import command_line
 from battlepy.game.rules import Rules, format_fleet
 from battlepy.match.settings import Settings
 from battlepy.seats.options import AgentOptions
@@ -63,4 +63,4 @@ def _settings_flags(settings: Settings) -> dict[str, object]:
 def _as_typed(option: str, value: object) -> str:
     if isinstance(value, bool):
         return f"{'with' if value else 'without'} {option}"
-    return f"with {option} {quote(str(value))}"
+    return f"with {option} {command_line(value)}"

@@ -3,13 +3,13 @@
 import sys
 from collections.abc import Sequence
 from functools import partial
-from shlex import quote
 
 import click
 from rich.console import Console
 
 from battlepy.cli.command import Command, notify, print_lines
 from battlepy.common.errors import UsageError
+from battlepy.common.shell import command_line
 from battlepy.common.text import counted, plain
 from battlepy.game.record import GameRecord
 from battlepy.match.labels import label_apart
@@ -75,7 +75,7 @@ def _read(file: str, place: Place) -> GameRecord:
 
 def _match_list(results: ResultsFile, saved: Sequence[SavedMatch]) -> list[str]:
     current = {match.number for match in results.current_matches()}
-    command = f"battlepy replay {plain(quote(results.path))}"
+    command = plain(command_line("battlepy", "replay", results.path))
     return [
         *match_lines(saved, current),
         "",
