@@ -36,10 +36,9 @@ from battlepy.seats.options import AgentOptions
 @click.option("--no-browser", is_flag=True, help="With --web: only print the page's address.")
 @options.main_option
 @options.seed_option
-@options.clock_option
-@options.remote_clock_option
 @options.memory_option
 @options.trust_option
+@options.rule_options
 @options.with_agent_options
 def play(
     against: str | None,

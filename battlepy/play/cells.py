@@ -1,4 +1,4 @@
-"""Cells and directions as people type them: rows are A to J from the top, columns 0 to 9."""
+"""Cells and directions as people type them: rows from A at the top, and columns from 0."""
 
 import re
 import unicodedata
@@ -69,17 +69,17 @@ def _split_cell(text: str, rules: Rules) -> tuple[Cell, str]:
         raise _no_cell(text, rules)
     row, column = found["row"].upper(), int(found["column"])
     if row > letter_of_number(rules.height, rules) or not 0 <= column < rules.width:
-        raise MoveError(f"{row}{column} is off the board: {_ranges(rules)}.")
+        raise MoveError(f"{row}{column} is off the board: {ranges(rules)}.")
     return cell_at(row, column + 1, rules), found["rest"]
 
 
 def _no_cell(text: str, rules: Rules) -> MoveError:
     return MoveError(
-        f"{_quoted(text)} is not a cell. Type a row and a column, such as B4: {_ranges(rules)}."
+        f"{_quoted(text)} is not a cell. Type a row and a column, such as B4: {ranges(rules)}."
     )
 
 
-def _ranges(rules: Rules) -> str:
+def ranges(rules: Rules) -> str:
     last_row = letter_of_number(rules.height, rules)
     return f"rows are A to {last_row}, and columns 0 to {rules.width - 1}"
 

@@ -31,6 +31,10 @@ class FleetEditor:
         return next(iter(waiting), None)
 
     @property
+    def next_size(self) -> int:
+        return self._in_hand()[1]
+
+    @property
     def can_undo(self) -> bool:
         return len(self._steps) > 1
 
@@ -82,7 +86,8 @@ class FleetEditor:
 
     def _obstacle(self, stern: Cell, direction: int) -> str | None:
         name, size = self._in_hand()
-        attempt = f"From {self._name(stern)} {DIRECTION_NAMES[direction]}, the {name} would"
+        way = f" {DIRECTION_NAMES[direction]}" if size > 1 else ""
+        attempt = f"From {self._name(stern)}{way}, the {name} would"
         for cell in run_of_cells(stern, direction, size):
             if not self._rules.on_board(cell):
                 return f"{attempt} leave the board: it is {size} cells long."

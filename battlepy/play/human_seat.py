@@ -6,6 +6,7 @@ from typing import NamedTuple
 from battlepy.game.grid import Grid, Result
 from battlepy.game.placements import Cell
 from battlepy.game.record import Reason
+from battlepy.game.rules import Rules
 from battlepy.game.seat import FaultError
 from battlepy.game.target import ShotResult, Target
 from battlepy.play.cells import MoveError, cell_name
@@ -22,6 +23,15 @@ class Shot(NamedTuple):
     result: ShotResult
     repeated: bool
     """Whether that side had fired at this cell before."""
+
+
+def names_hits(rules: Rules) -> bool:
+    return not (rules.hide_ship_names or rules.name_when_sunk)
+
+
+def shows_wrecks(rules: Rules) -> bool:
+    """Whether a player can tell which of its hits were the ship that has sunk."""
+    return names_hits(rules) or rules.no_touching
 
 
 class HumanSeat:
@@ -56,6 +66,13 @@ class HumanSeat:
 
     def shots_by(self, side: int) -> list[Shot]:
         return [shot for shot in self.shots if shot.side == side]
+
+    def known_sunk(self) -> set[int | None]:
+        """The enemy's ships that the person can tell have sunk."""
+        rules = self.fleet.rules
+        if not (shows_wrecks(rules) or rules.name_when_sunk):
+            return set()
+        return {s.result.ship for s in self.shots_by(PERSON) if s.result.kind is Result.SUNK}
 
     def require_fresh(self, cell: Cell) -> Cell:
         """Refuses a cell that the person has fired at before."""

@@ -10,7 +10,7 @@ from battlepy.game.record import SIDES, GameRecord, Reason
 from battlepy.game.rules import Rules
 from battlepy.play.cells import cell_name
 from battlepy.play.duel import LEVELS, Duel
-from battlepy.play.human_seat import OPPONENT, PERSON, HumanSeat, Shot
+from battlepy.play.human_seat import OPPONENT, PERSON, HumanSeat, Shot, names_hits
 
 _FAILINGS = {
     Reason.EXCEPTION: "its code raised an error",
@@ -30,6 +30,16 @@ def opponent_titles() -> dict[str, str]:
     }
 
 
+def rules_news(rules: Rules) -> str:
+    """What differs from the standard game, if anything."""
+    said = {
+        "Ships may not touch, even at a corner.": rules.no_touching,
+        "A hit earns another shot.": rules.fire_again,
+        "Nobody is told which ship they hit.": not names_hits(rules),
+    }
+    return " ".join(sentence for sentence, holds in said.items() if holds)
+
+
 def lot_news(duel: Duel) -> str:
     news = f"{duel.name} has changed, and was loaded again. " if duel.is_reloaded else ""
     return f"{news}By lot, {'you fire' if duel.first == PERSON else f'{duel.name} fires'} first."
@@ -46,14 +56,15 @@ def shot_news(shot: Shot, duel: Duel, rules: Rules) -> str:
         return f"{duel.name} fires off the board: a miss."
     mine = shot.side == PERSON
     fires = f"{'You fire' if mine else f'{duel.name} fires'} at {cell_name(shot.cell, rules)}"
-    whose, ship = "the" if mine else "your", shot.result.name
-    match shot.result.kind:
-        case Result.MISS:
-            return f"{fires}{' again' if shot.repeated else ''}: a miss."
-        case Result.HIT:
-            return f"{fires}: a hit on {whose} {ship}!"
-        case Result.SUNK:
-            return f"{fires}: a hit. {whose.title()} {ship} is sunk!"
+    if shot.result.ship is None:
+        return f"{fires}{' again' if shot.repeated else ''}: a miss."
+    name = shot.result.name if mine else rules.fleet[shot.result.ship][0]
+    whose = "the" if mine else "your"
+    if shot.result.kind is Result.SUNK:
+        news = f"a hit. {f'{whose.title()} {name}' if name else 'A ship'} is sunk!"
+    else:
+        news = f"a hit on {whose} {name}!" if name else "a hit!"
+    return f"{fires}: {news}"
 
 
 def verdict(record: GameRecord, duel: Duel) -> str:

@@ -56,6 +56,8 @@ class Board:
     """Untrusted text is fine. It is cut to the board's width."""
     hidden: bool = False
     """Show a ship only where it has been hit."""
+    wrecks: bool = True
+    """Mark the ships that have sunk."""
     lettered: bool = False
     """Rows A, B, ... from the top, as people name them, in place of `y` from the bottom."""
     simple: bool = False
@@ -105,7 +107,7 @@ class Board:
         grid = target.with_hits()
         for ship, (name, _) in enumerate(self.grid.rules.fleet):
             cells = self.grid.cells_of(ship)
-            hit = SUNK if grid.is_sunk(ship) and not self.simple else HIT
+            hit = SUNK if grid.is_sunk(ship) and self.wrecks and not self.simple else HIT
             whole = WATER if self.hidden else _ship_mark(name)
             marks |= {cell: hit if cell in grid.hits else whole for cell in cells}
         return marks

@@ -11,7 +11,7 @@ from battlepy.game.record import GameRecord
 from battlepy.play import wording
 from battlepy.play.cells import parse_cell
 from battlepy.play.duel import LEVELS, Duel, Opponents
-from battlepy.play.human_seat import OPPONENT, PERSON, HumanSeat
+from battlepy.play.human_seat import OPPONENT, PERSON, HumanSeat, shows_wrecks
 from battlepy.play.terminal.dialogue import FIRING_HELP, RESIGN, Dialogue
 from battlepy.play.terminal.placing import Placing, introduce
 from battlepy.terminal.board import KEY, Board, Boards
@@ -21,6 +21,8 @@ from battlepy.terminal.wording import table_lines
 def play_duels(dialogue: Dialogue, opponents: Opponents, duel: Duel) -> None:
     """Plays until the person has had enough."""
     introduce(dialogue, duel)
+    if news := wording.rules_news(opponents.rules):
+        dialogue.say(news)
     dialogue.say(f'For another opponent, type "level 1" (the easiest) to "level {len(LEVELS)}".')
     while True:
         duel, fleet = Placing(dialogue, opponents, duel).run()
@@ -49,19 +51,21 @@ def _aim(dialogue: Dialogue, duel: Duel, seat: HumanSeat) -> Cell | None:
 
 
 def _ships_to_sink(seat: HumanSeat) -> str:
-    sunk = {shot.result.ship for shot in seat.shots_by(PERSON) if shot.result.kind is Result.SUNK}
-    ships = enumerate(seat.fleet.rules.fleet)
-    return ", ".join(f"{name} {size}" for ship, (name, size) in ships if ship not in sunk)
+    sunk, ships = seat.known_sunk(), enumerate(seat.fleet.rules.fleet)
+    left = ", ".join(f"{name} {size}" for ship, (name, size) in ships if ship not in sunk)
+    unknown = sum(shot.result.kind is Result.SUNK for shot in seat.shots_by(PERSON)) - len(sunk)
+    return f"all but {unknown} of {left}" if unknown else left
 
 
 def _draw_boards(
     dialogue: Dialogue, duel: Duel, seat: HumanSeat, enemy: Grid, *, hidden: bool
 ) -> None:
     fired, taken = ([shot.cell for shot in seat.shots_by(side)] for side in (PERSON, OPPONENT))
+    wrecks = not hidden or shows_wrecks(enemy.rules)
     dialogue.draw(
         Boards(
             Board(seat.fleet, taken, "Your fleet", lettered=True),
-            Board(enemy, fired, duel.name, hidden=hidden, lettered=True),
+            Board(enemy, fired, duel.name, hidden=hidden, wrecks=wrecks, lettered=True),
         )
     )
 

@@ -2,8 +2,9 @@
 
 from functools import partial
 
+from battlepy.common.text import counted
 from battlepy.game.grid import Grid
-from battlepy.game.placements import Cell
+from battlepy.game.placements import UP, Cell
 from battlepy.play.cells import (
     DIRECTION_NAMES,
     MoveError,
@@ -11,6 +12,7 @@ from battlepy.play.cells import (
     parse_cell,
     parse_direction,
     parse_stern,
+    ranges,
 )
 from battlepy.play.duel import LEVELS, Duel, Opponents
 from battlepy.play.terminal.dialogue import NO, YES, Dialogue
@@ -33,7 +35,7 @@ class Placing:
         self._ready = False
 
     def run(self) -> tuple[Duel, Grid]:
-        self._dialogue.say("Place your fleet. Rows are A to J, and columns 0 to 9.")
+        self._dialogue.say(f"Place your fleet. The {ranges(self._rules)}.")
         self._dialogue.say(PLACING_HELP)
         while not self._ready:
             self._dialogue.draw(Board(self._editor.grid, title="Your fleet", lettered=True))
@@ -42,7 +44,7 @@ class Placing:
             else:
                 name, size = self._rules.fleet[ship]
                 self._dialogue.ask(
-                    f"Stern of the {name} ({size} cells):", self._place, PLACING_HELP
+                    f"Stern of the {name} ({counted(size, 'cell')}):", self._place, PLACING_HELP
                 )
         return self._duel, self._editor.grid
 
@@ -50,8 +52,8 @@ class Placing:
         if self._obey(line):
             return
         stern, direction = parse_stern(line, self._rules)
-        if direction is not None:
-            self._editor.place(stern, direction)
+        if direction is not None or self._editor.next_size == 1:
+            self._editor.place(stern, direction or UP)
             return
         ways = ", ".join(DIRECTION_NAMES[way] for way in self._editor.open_directions(stern))
         prompt = f"Direction from {cell_name(stern, self._rules)} ({ways}, or undo):"

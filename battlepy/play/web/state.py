@@ -7,7 +7,7 @@ from battlepy.game.record import GameRecord
 from battlepy.play import wording
 from battlepy.play.duel import Duel, Opponents
 from battlepy.play.fleet_editor import FleetEditor
-from battlepy.play.human_seat import OPPONENT, PERSON, HumanSeat, Shot
+from battlepy.play.human_seat import OPPONENT, PERSON, HumanSeat, Shot, names_hits, shows_wrecks
 
 type State = dict[str, Any]
 
@@ -18,6 +18,8 @@ def setting_state(opponents: Opponents, duel: Duel) -> State:
     return {
         "width": rules.width,
         "height": rules.height,
+        "no_touching": rules.no_touching,
+        "rules": wording.rules_news(rules),
         "opponents": [{"spec": spec, "title": titles[spec]} for spec in opponents.specs],
         "opponent": {"spec": duel.spec, "name": duel.name},
         "wins": [side.wins for side in duel.tally.sides],
@@ -43,7 +45,10 @@ def firing_state(duel: Duel, seat: HumanSeat, revealed: Grid | None = None) -> S
     return {
         "phase": "firing",
         "own": {"ships": _ships(seat.fleet, taken), "shots": _shots(taken)},
-        "enemy": {"ships": _ships(revealed or Grid(rules), fired), "shots": _shots(fired)},
+        "enemy": {
+            "ships": _ships(revealed, fired) if revealed else _enemy_ships(seat),
+            "shots": _shots(fired),
+        },
         "news": news,
     }
 
@@ -66,6 +71,18 @@ def _ships(visible: Grid, shots: list[Shot]) -> list[State]:
         sunk = len(hits) == size
         cells = visible.cells_of(ship) or (hits if sunk else ())
         ships.append({"name": name, "size": size, "hits": len(hits), "sunk": sunk, "cells": cells})
+    return ships
+
+
+def _enemy_ships(seat: HumanSeat) -> list[State]:
+    """With no more of each than the rules let the person know."""
+    rules, sunk = seat.fleet.rules, seat.known_sunk()
+    ships = _ships(Grid(rules), seat.shots_by(PERSON))
+    for number, ship in enumerate(ships):
+        if not names_hits(rules) and number not in sunk:
+            ship.update(hits=0, sunk=False)
+        if not shows_wrecks(rules):
+            ship.update(cells=())
     return ships
 
 

@@ -41,6 +41,7 @@ export class Placing {
     this.#state = state;
     const ship = this.#inHand;
     byId("task").textContent = ship ? `Place your ${ship.name}` : "Your fleet is ready";
+    byId("rules").textContent = state.rules;
     byId("rotate").disabled = !ship;
     byId("undo").disabled = !state.can_undo;
     byId("start").disabled = Boolean(ship);
@@ -69,9 +70,14 @@ export class Placing {
     if (!this.#inHand || !this.#cursor || this.#shipAt(this.#cursor)) return null;
     const [{ size }, [x, y]] = [this.#inHand, this.#cursor];
     const [{ width, height }, held] = [this.#state, this.#grip?.offset ?? 0];
+    // On a narrow board, a long ship fits only one way.
+    if (size > (this.#across ? width : height)) this.#across = !this.#across;
     const [left, top] = [clamp(x - held, 0, width - size), clamp(y + held, size - 1, height - 1)];
     const cells = Array.from({ length: size }, (_, step) => (this.#across ? [left + step, y] : [x, top - step]));
-    return { cells, legal: !cells.some((cell) => this.#shipAt(cell)) };
+    const reach = this.#state.no_touching ? 1 : 0;
+    const taken = this.#state.own.ships.flatMap((ship) => ship.cells);
+    const isNear = ([a, b]) => taken.some(([c, d]) => Math.max(Math.abs(a - c), Math.abs(b - d)) <= reach);
+    return { cells, legal: !cells.some(isNear) };
   }
 
   #draw() {
