@@ -1,12 +1,6 @@
 """Putting the page together: its text, its figures, and its styles and scripts, all in one file."""
 
-import re
-from base64 import b64encode
 from collections.abc import Iterator, Sequence
-from hashlib import sha256
-from pathlib import Path
-
-from jinja2 import Environment, StrictUndefined
 
 from battlepy.common.text import counted
 from battlepy.match.lineup import Lineup
@@ -14,9 +8,9 @@ from battlepy.report.html.figures import Figures
 from battlepy.report.html.pairs import Pairs
 from battlepy.report.html.rating_scale import RatingScale
 from battlepy.report.html.roster import Roster
+from battlepy.report.html.template import render
 from battlepy.store.reading import ResultsFile, SavedMatch
 
-_ASSETS = Path(__file__).parent / "assets"
 _STYLES = ("../../../web/static/theme.css", "report.css", "charts.css")
 _SCRIPTS = (
     *("../../../web/static/board.js", "dom.js", "data.js", "address.js", "links.js", "charts.js"),
@@ -31,12 +25,10 @@ def render_report(results: ResultsFile) -> str:
     roster = Roster(results, matches)
     pairs = Pairs(results.settings, roster, matches)
     figures, standings = Figures(results, roster, pairs, matches), pairs.standings()
-    script = re.sub(r"(?m)^import .*\n", "", _joined(_SCRIPTS))
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    return environment.from_string(_joined(["page.html"])).render(
+    return render(
+        "page.html",
+        _STYLES,
+        _SCRIPTS,
         is_tournament=results.settings.command == "tournament",
         is_sequential=bool(results.settings.margin),
         rules=results.settings.options.rules,
@@ -47,17 +39,9 @@ def render_report(results: ResultsFile) -> str:
         games=sum(match.tally.games for match in matches),
         notes=list(_notes(lineup, matches)),
         scale=RatingScale([standing.elo for standing in standings if standing.games]),
-        counted=counted,
         figures=figures.as_json(),
         verdict=pairs.headline,
-        style=_joined(_STYLES),
-        script=script,
-        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
-
-
-def _joined(names: Sequence[str]) -> str:
-    return "\n".join((_ASSETS / name).read_text(encoding="utf-8") for name in names)
 
 
 def _notes(lineup: Lineup | None, matches: Sequence[SavedMatch]) -> Iterator[str]:
