@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from inspect import signature
 from typing import Any
 
+from battlepy.game.explanation import ExplanationLog
 from battlepy.game.placements import Cell, Placement
 from battlepy.game.rules import DEFAULT_RULES, Rules
 from battlepy.ship import GameView, Ship
@@ -24,10 +25,13 @@ class Context:
     ships: Sequence[Ship] = ()
     """As they were handed out."""
     initialised: bool = False
+    log: ExplanationLog | None = None
 
 
 CONTEXTS: dict[int, Context] = {}
 """By the agent's `id`. The instance is the agent's own, so the engine keeps nothing on it."""
+LISTENERS: set[ExplanationLog] = set()
+"""Empty in a plain run, so that one look at it is all that explaining costs there."""
 
 
 def _context_of(agent: Any) -> Context:
@@ -36,7 +40,7 @@ def _context_of(agent: Any) -> Context:
         return context
     for lender in list(CONTEXTS.values()):
         if lender.is_running():
-            return Context(lender.rules, lender.random, lender.time_left)
+            return Context(lender.rules, lender.random, lender.time_left, log=lender.log)
     return Context(DEFAULT_RULES, random.random, lambda: DEFAULT_RULES.clock)
 
 
@@ -73,6 +77,17 @@ class TimeLeft:
 
     def __get__(self, agent: Any, owner: type) -> float:
         return DEFAULT_RULES.clock if agent is None else _context_of(agent).time_left()
+
+
+class IsExplaining:
+    """Not a property, for the same reason."""
+
+    def __get__(self, agent: Any, owner: type) -> bool:
+        return log_of(agent) is not None if LISTENERS else False
+
+
+def log_of(agent: Any) -> ExplanationLog | None:
+    return _context_of(agent).log
 
 
 def new_ships(agent: Any, rules: Rules) -> list[Ship]:

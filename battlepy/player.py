@@ -35,6 +35,8 @@ class Player:
     """The board's size, the rules, and `shipSpecs`: the name and size of each ship."""
     timeLeft = _context.TimeLeft()
     """The seconds that you have left in this game."""
+    isExplaining = _context.IsExplaining()
+    """Whether anybody will see what you `explain`. If not, skip the work of preparing it."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         self.initPlayer(*args, **_context.prepare(self, kwargs))
@@ -73,6 +75,14 @@ class Player:
 
     def gameLost(self) -> None:
         """You lost this game."""
+
+    def explain(self, text: object = "", heat: object = None) -> None:
+        """Attaches a line of text, and a number for any cells, to the shot that you are choosing.
+
+        `heat` is a dict by `(x, y)`, or nested lists or an array, as `heat[x][y]`.
+        """
+        if _context.LISTENERS and (log := _context.log_of(self)):
+            log.add(text, heat)
 
     def isShipPlacedLegally(self, ship: Ship) -> bool:
         """Whether the ship is wholly on the board, and as clear of your others as it must be."""

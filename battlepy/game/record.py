@@ -76,6 +76,8 @@ class GameRecord:
     late_faults: tuple[tuple[int, Fault], ...] = ()
     """`(side, fault)` for faults that came once the game was decided, and changed nothing."""
     seconds: tuple[float, float] = field(default=(0.0, 0.0), compare=False)
+    explanations: tuple[bytes, bytes] = field(default=(b"", b""), compare=False, repr=False)
+    """Each side's, for `read_explanations`. Only a battle that is watched or saved has any."""
 
     @property
     def ending(self) -> Ending:

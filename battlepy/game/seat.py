@@ -46,3 +46,9 @@ class Seat(Protocol):
 def must_reload(seat: Seat) -> bool:
     """Whether its player has to be loaded again. Only a seat that can lose its player says so."""
     return bool(getattr(seat, "must_reload", False))
+
+
+def explanations_of(seat: Seat) -> bytes:
+    """What its player has explained since this was last asked. Not every seat can say."""
+    packed: bytes = getattr(seat, "explanations", bytes)()
+    return packed

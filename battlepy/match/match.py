@@ -10,6 +10,7 @@ from battlepy.entries.source import Source
 from battlepy.game.record import SIDES, Fault, GameRecord, Reason
 from battlepy.game.referee import Referee
 from battlepy.match.budget import Budgets
+from battlepy.match.inspection import with_explanations
 from battlepy.match.opening import AgentSeat, open_agent, pin_to_core
 from battlepy.match.seeds import derive_seed
 from battlepy.match.tally import SideTally, Tally
@@ -57,6 +58,7 @@ class OpenMatch:
     """Counts each record before `games` yields it."""
     games: Iterator[GameRecord]
     seats: tuple[AgentSeat, AgentSeat]
+    referee: Referee
 
 
 @contextmanager
@@ -94,7 +96,10 @@ def open_match(
         for played, seated in zip(tally.sides, seats, strict=True):
             played.name, played.hints = seated.name, seated.hints
         referee = Referee(match.options.rules, seats)
-        yield OpenMatch(tally, play_games(referee, match.games, tally, match.odd_first), seats)
+        games = play_games(referee, match.games, tally, match.odd_first)
+        if match.options.explain:
+            games = with_explanations(games, seats)
+        yield OpenMatch(tally, games, seats, referee)
 
 
 def play_games(

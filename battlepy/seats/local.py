@@ -10,6 +10,7 @@ from typing import Any
 from battlepy import default_config
 from battlepy._context import (
     CONTEXTS,
+    LISTENERS,
     Context,
     argstring_keywords,
     fleet_of,
@@ -20,6 +21,7 @@ from battlepy.common.errors import LoadError
 from battlepy.common.paths import shown
 from battlepy.common.text import clip
 from battlepy.entries.source import ClassSource, PythonSource
+from battlepy.game.explanation import ExplanationLog
 from battlepy.game.grid import Grid, GridError, Result
 from battlepy.game.placements import Cell
 from battlepy.game.record import Reason
@@ -84,6 +86,8 @@ class LocalSeat:
             home = os.path.dirname(getattr(module, "__file__", None) or os.getcwd())
         self._formatter = FaultFormatter(home)
         self.turn = _with_own_code(self.turn)  # type: ignore[method-assign]
+        if options.explain:
+            self._listen(ExplanationLog(options.rules))
 
     def load(self) -> None:
         self._clock.reset(LOAD_SECONDS)
@@ -98,6 +102,7 @@ class LocalSeat:
 
     def close(self) -> None:
         CONTEXTS.pop(id(self._agent), None)
+        LISTENERS.discard(self._context.log)
         self.randomness.close()
         if self._importer:
             self._importer.close()
@@ -110,6 +115,8 @@ class LocalSeat:
         self._clock.reset(self._rules.clock)
         # Again, in case the caller plays another match by other rules in between.
         default_config.adopt(self._rules)
+        if self._context.log:
+            self._context.log.new_game()
         return self._call(self._place_fleet)
 
     def turn(self, result: ShotResult | None, incoming: Cell | None) -> Cell:
@@ -167,10 +174,26 @@ class LocalSeat:
         self._clock.reset(LOAD_SECONDS)
         self._call(self.randomness.setstate, state)
 
+    def explanations(self) -> bytes:
+        return self._context.log.take() if self._context.log else b""
+
     def suppose(self, shot: Cell, result: ShotResult) -> None:
         """Tells the agent what a shot did, as if it had fired it."""
         self._shot = shot
         self.tell(result, None, None)
+
+    def _listen(self, log: ExplanationLog) -> None:
+        """Shots are counted around `turn`, so that a plain run's has nothing more to do."""
+        self._context.log, plain_turn = log, self.turn
+        LISTENERS.add(log)
+
+        def turn(result: ShotResult | None, incoming: Cell | None) -> Cell:
+            shot = plain_turn(result, incoming)
+            if self._fires:
+                log.next_shot()
+            return shot
+
+        self.turn = turn  # type: ignore[method-assign]
 
     def _call[*Arguments, Answer](
         self, step: Callable[[*Arguments], Answer], *arguments: *Arguments

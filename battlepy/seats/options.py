@@ -26,3 +26,5 @@ class AgentOptions:
     """How many characters are kept of what one agent prints in one match."""
     must_confine: bool = False
     """Whether to refuse a machine that can only keep agents in separate processes."""
+    explain: bool = False
+    """Whether to keep what agents say of their shots."""

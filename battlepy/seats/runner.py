@@ -50,7 +50,12 @@ class _Runner:
         self._answerer.serve(self._answer, self._reply_to)
 
     def _reply_to(self, message: bytes) -> bytes:
-        return self._load(message[1:]) if message[:1] == wire.LOAD else self._random_state(message)
+        match message[:1]:
+            case wire.LOAD:
+                return self._load(message[1:])
+            case wire.GET_EXPLANATIONS:
+                return wire.STATE + wire.sized(self._seat.explanations())
+        return self._random_state(message)
 
     def _read_sized(self, start: bytes) -> bytes:
         return wire.read_sized(start, partial(os.read, self._channel.requests), sys.maxsize)

@@ -8,6 +8,7 @@ from time import perf_counter
 
 from battlepy.common.errors import LoadError
 from battlepy.entries.source import PythonSource
+from battlepy.game.explanation import MAX_BYTES
 from battlepy.game.grid import Grid
 from battlepy.game.placements import Cell
 from battlepy.game.record import Fault, Reason
@@ -123,6 +124,13 @@ class SandboxedSeat:
 
     def set_random_state(self, state: bytes) -> None:
         self._between_games(wire.STATE + wire.sized(state))
+
+    def explanations(self) -> bytes:
+        return self._fetch(wire.GET_EXPLANATIONS)[:MAX_BYTES]
+
+    def _fetch(self, message: bytes) -> bytes:
+        """On the clock of the game in hand. What a process knew is gone when it has ended."""
+        return self._send(message, bytes) if self.supervisor.process else b""
 
     def _between_games(self, message: bytes) -> bytes:
         if not self.supervisor.process:

@@ -21,10 +21,10 @@ from battlepy.loading.faults import MAX_MESSAGE, MAX_TRACEBACK
 from battlepy.sandbox.mailbox import LOWEST_ANSWER
 from battlepy.seats.local import MAX_NAME_LENGTH
 
-LOAD, GET_STATE = b"l", b"g"
+LOAD, GET_STATE, GET_EXPLANATIONS = b"l", b"g", b"e"
 SHOT, FLEET, NOTE = b"x", b"f", b"j"
 STATE = b"r"
-"""An agent's random state. It goes both ways, and the engine does not look inside."""
+"""Bytes that the seat does not look inside. An agent's random state goes both ways like this."""
 CELL_NUMBERS = 1024
 """A question is a multiple of this for the result, plus the number of the opponent's cell."""
 TURN_AFTER_A_MISS = CELL_NUMBERS

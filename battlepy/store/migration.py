@@ -8,7 +8,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import sqlite3
 
-NEW_TABLES = ("salt (hex TEXT NOT NULL)",)
+NEW_TABLES = (
+    "salt (hex TEXT NOT NULL)",
+    """explanations (match INTEGER NOT NULL, game INTEGER NOT NULL, side INTEGER NOT NULL,
+        zlib BLOB NOT NULL, UNIQUE (match, game, side))""",
+)
 
 
 def add_new_tables(database: sqlite3.Connection, *, temporary: bool = False) -> None:

@@ -3,6 +3,7 @@
 import json
 import struct
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -38,7 +39,7 @@ def saved_game(results: ResultsFile, match: SavedMatch, number: int) -> GameReco
         (record,) = records
         require(record.first in SIDES and record.winner in (*SIDES, None))
         require(all(record.fleets) or not record.shots)
-    return record
+    return replace(record, explanations=results.explanations(match.number, number))
 
 
 @lru_cache(maxsize=256)

@@ -2,6 +2,7 @@
 
 import json
 import struct
+import zlib
 from collections.abc import Sequence
 from dataclasses import astuple
 from functools import lru_cache
@@ -30,6 +31,8 @@ class PackedGame(NamedTuple):
     microseconds1: int
     microseconds2: int
     faults: str | None
+    explanations: tuple[tuple[int, bytes], ...] = ()
+    """For each side that has any, compressed. They have a table of their own."""
 
 
 class Packer:
@@ -58,6 +61,7 @@ class Packer:
             round(record.seconds[0] * 1e6),
             round(record.seconds[1] * 1e6),
             faults,
+            _compressed(record.explanations) if any(record.explanations) else (),
         )
 
     def unpack(self, game: PackedGame) -> GameRecord:
@@ -110,6 +114,10 @@ class Packer:
 
 
 packer_for = lru_cache(maxsize=8)(Packer)
+
+
+def _compressed(explanations: Sequence[bytes]) -> tuple[tuple[int, bytes], ...]:
+    return tuple((side, zlib.compress(data, 1)) for side, data in enumerate(explanations) if data)
 
 
 def write_fault(fault: Fault) -> Sequence[str]:

@@ -3,10 +3,12 @@
 import os
 import sqlite3
 import struct
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -14,6 +16,7 @@ from urllib.parse import quote
 from battlepy.common.errors import BattlePyError, UsageError
 from battlepy.entries.files import RESULTS_APPLICATION_ID
 from battlepy.entries.source import Person
+from battlepy.game.explanation import MAX_BYTES
 from battlepy.game.record import GameRecord
 from battlepy.match.lineup import Entrant, Lineup, MatchKey, Pairing
 from battlepy.match.seeds import derive_seed
@@ -26,6 +29,7 @@ from battlepy.store.versions import Versions
 _GAMES = """SELECT first, winner, fleet1, fleet2, shots, strays, microseconds1, microseconds2,
     faults.json FROM games LEFT JOIN faults ON faults.id = games.faults
     WHERE match = ? AND number BETWEEN ? AND ? ORDER BY number"""
+_EXPLANATIONS = "SELECT side, zlib FROM explanations WHERE match = ? AND game = ?"
 _LAST_NUMBER = 2**62
 _FIRST_BYTE = b"S"
 """SQLite writes it into an empty file that it opens on a FAT drive under macOS."""
@@ -184,7 +188,7 @@ class ResultsFile:
     def packed_games(
         self, match: int, first: int = 1, last: int = _LAST_NUMBER
     ) -> Iterator[PackedGame]:
-        return map(PackedGame._make, self._database.execute(_GAMES, (match, first, last)))
+        return starmap(PackedGame, self._database.execute(_GAMES, (match, first, last)))
 
     def games(self, match: int, first: int = 1, last: int = _LAST_NUMBER) -> Iterator[GameRecord]:
         """Games are numbered from 1."""
@@ -193,6 +197,14 @@ class ResultsFile:
             with self.parsing():
                 record = packer.unpack(game)
             yield record
+
+    def explanations(self, match: int, game: int) -> tuple[bytes, bytes]:
+        """Apart from `games`, since they are many times a record's size."""
+        packed = [b"", b""]
+        with self.parsing():
+            for side, data in self._database.execute(_EXPLANATIONS, (match, game)):
+                packed[side] = zlib.decompressobj().decompress(data, MAX_BYTES)
+        return packed[0], packed[1]
 
     def _count_again(self, match: int, pairing: Pairing) -> Tally:
         """For a battle that was killed before it could save its tally."""
@@ -207,7 +219,7 @@ class ResultsFile:
         """Reports whatever cannot be made sense of as damage to the file."""
         try:
             yield
-        except (ValueError, LookupError, TypeError, struct.error) as error:
+        except (ValueError, LookupError, TypeError, struct.error, zlib.error) as error:
             raise _damaged(self.path) from error
 
 

@@ -76,10 +76,13 @@ class Store(ResultsFile):
             match = match or self._insert("matches", None, layout.write_match(pairing, repeat))
             (last,) = self._database.execute(_LAST_GAME, [match]).fetchone()
             rows = [
-                (match, number, *game[:-1], game.faults and self._fault_id(game.faults))
+                (match, number, *game[:-2], game.faults and self._fault_id(game.faults))
                 for number, game in enumerate(games, last + 1)
             ]
             self._database.executemany(_ADD_GAME, rows)
+            for number, game in enumerate(games, last + 1):
+                for side, data in game.explanations:
+                    self._insert("explanations", match, number, side, data)
             if tally:
                 self._insert("results", match, finished, layout.write_tally(tally))
         return match
