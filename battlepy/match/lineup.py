@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
 from battlepy.entries.source import Person, Source
@@ -57,9 +57,14 @@ class Lineup:
     """If so, the entrants are player 1 and player 2."""
     repeats: int = 1
     """Separate matches for each pair."""
+    baselines: list[str] = field(default_factory=list)
+    """In a grading, the ids of those that each of the others meets, and meets alone."""
 
     def pairings(self) -> list[Pairing]:
         """A tournament's sides follow from the ids, so the order of entrants changes no game."""
+        if self.baselines:
+            baselines = [e for e in self.entrants if e.agent in self.baselines]
+            return list(product((e for e in self.entrants if e not in baselines), baselines))
         return [
             (first, second)
             for first, second in combinations(self._in_order(self.entrants), 2)
@@ -68,6 +73,8 @@ class Lineup:
 
     @property
     def match_count(self) -> int:
+        if self.baselines:
+            return self.repeats * len(self.pairings())
         others = max(len(self.entrants) - 1, 0)
         return self.repeats * (others if self.gauntlet else others * (others + 1) // 2)
 
@@ -76,8 +83,8 @@ class Lineup:
         pairings = self.pairings()
         neighbours = dict(pairwise(entrant.agent for entrant in self._in_order(self.entrants)))
         for pairing in pairings:
-            is_next = neighbours[pairing[0].agent] == pairing[1].agent
-            yield PlannedMatch(pairing, 0, is_next or bool(self.gauntlet))
+            is_next = neighbours.get(pairing[0].agent) == pairing[1].agent
+            yield PlannedMatch(pairing, 0, is_next or bool(self.gauntlet or self.baselines))
         for repeat in range(1, self.repeats):
             yield from (PlannedMatch(pairing, repeat) for pairing in pairings)
 
@@ -93,4 +100,6 @@ class Lineup:
         return first.agent, second.agent, repeat
 
     def _in_order(self, entrants: Iterable[Entrant]) -> list[Entrant]:
-        return list(entrants) if self.is_battle else sorted(entrants, key=lambda e: e.agent)
+        if self.is_battle:
+            return list(entrants)
+        return sorted(entrants, key=lambda e: (e.agent in self.baselines, e.agent))

@@ -37,6 +37,8 @@ class Match:
     """Which of the pair's separate matches it is."""
     by_lot: bool = field(default=False, kw_only=True)
     """Whether a lot gives the first shot of an odd game out. If not, side 0 has it."""
+    graded: bool = field(default=False, kw_only=True)
+    """Whether side 1 is a baseline, which gives every entry on side 0 the same luck."""
 
     def __post_init__(self) -> None:
         check_games(self.games)
@@ -47,7 +49,8 @@ class Match:
 
     def seed_of(self, side: int | Literal["lot"]) -> int:
         later = [self.repeat] if self.repeat else []
-        return derive_seed(self.seed, self.sources[0].id, self.sources[1].id, side, *later)
+        first = "" if self.graded else self.sources[0].id
+        return derive_seed(self.seed, first, self.sources[1].id, side, *later)
 
 
 @dataclass(frozen=True)

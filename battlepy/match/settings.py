@@ -1,4 +1,4 @@
-"""What a battle or a tournament is run with."""
+"""What a battle, a tournament or a grading is run with."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -12,7 +12,7 @@ from battlepy.seats.options import AgentOptions
 class Settings:
     """All but the agents that decides a run's results."""
 
-    command: Literal["battle", "tournament"]
+    command: Literal["battle", "tournament", "grading"]
     options: AgentOptions
     games: int
     """In each match."""
@@ -22,5 +22,6 @@ class Settings:
 
     def match(self, first: Source, second: Source, repeat: int = 0) -> Match:
         # In a plain battle the user has chosen the sides. Elsewhere they must give no lead.
-        by_lot = self.command == "tournament" or self.margin is not None or repeat > 0
-        return Match((first, second), self.options, self.games, self.seed, repeat, by_lot=by_lot)
+        by_lot = self.command != "battle" or self.margin is not None or repeat > 0
+        given = (first, second), self.options, self.games, self.seed, repeat
+        return Match(*given, by_lot=by_lot, graded=self.command == "grading")
