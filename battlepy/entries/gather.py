@@ -11,6 +11,7 @@ from battlepy.entries.entry_folder import EntryFolder
 from battlepy.entries.freeze import freeze
 from battlepy.entries.ids import with_distinct_ids
 from battlepy.entries.locate import folders_of, kept_apart, locate
+from battlepy.entries.origin import Origin
 from battlepy.entries.source import Person, PythonSource, RemoteSource
 
 
@@ -27,6 +28,7 @@ class Entries:
     """Whether any came from a folder of entries."""
     gauntlet: str | None = None
     """The spec of the one who is to play all the others."""
+    origin: Origin = field(default_factory=Origin)
 
     def add(self, spec: str, find: Callable[[], PythonSource | RemoteSource]) -> None:
         try:
@@ -57,7 +59,7 @@ def gather(
 
     With `at_least_two`, a folder that is named alone is a folder of entries whatever it holds.
     """
-    entries, workspace = Entries(), Workspace()
+    entries, workspace = Entries(origin=Origin(os.getcwd(), main)), Workspace()
     named, folders = [], set()
     is_alone = at_least_two and len(specs) == 1
     for spec in map(str.strip, specs):
@@ -68,9 +70,10 @@ def gather(
             entries.disqualified[spec] = str(error)
             continue
         if folder:
-            _add_all(entries, folder, main)
+            _add_all(entries, folder, spec)
         else:
             entries.add(spec, partial(locate, spec, main))
+            entries.origin.entry_folders.pop(spec, None)
             named.append(spec)
         if os.path.isdir(path) and (folder or spec in entries.disqualified):
             folders.add(path)
@@ -96,9 +99,10 @@ def _folder_of_entries(
     return None if folder.is_package or (not is_alone and folder.holds_one_agent) else folder
 
 
-def _add_all(entries: Entries, folder: EntryFolder, main: str | None) -> None:
+def _add_all(entries: Entries, folder: EntryFolder, given: str) -> None:
     entries.from_strangers = True
-    for spec, outcome, person in folder.entries(main):
+    for spec, outcome, person in folder.entries(entries.origin.main):
+        entries.origin.entry_folders[spec] = given
         if isinstance(outcome, str):
             entries.disqualified[spec] = outcome
         else:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
+from battlepy.entries.origin import Origin
 from battlepy.entries.source import Person, Source
 
 
@@ -59,6 +60,7 @@ class Lineup:
     """Separate matches for each pair."""
     baselines: list[str] = field(default_factory=list)
     """In a grading, the ids of those that each of the others meets, and meets alone."""
+    origin: Origin = field(default_factory=Origin)
 
     def pairings(self) -> list[Pairing]:
         """A tournament's sides follow from the ids, so the order of entrants changes no game."""

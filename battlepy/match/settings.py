@@ -21,7 +21,9 @@ class Settings:
     """For a battle that stops once it is decided: the lead, as a share of games, that matters."""
 
     def match(self, first: Source, second: Source, repeat: int = 0) -> Match:
-        # In a plain battle the user has chosen the sides. Elsewhere they must give no lead.
-        by_lot = self.command != "battle" or self.margin is not None or repeat > 0
         given = (first, second), self.options, self.games, self.seed, repeat
-        return Match(*given, by_lot=by_lot, graded=self.command == "grading")
+        return Match(*given, by_lot=self.has_lot(repeat), graded=self.command == "grading")
+
+    def has_lot(self, repeat: int) -> bool:
+        """In a plain battle the user has chosen the sides. Elsewhere they must give no lead."""
+        return self.command != "battle" or self.margin is not None or repeat != 0

@@ -7,6 +7,7 @@ import json
 from dataclasses import asdict
 from typing import Any
 
+from battlepy.entries.origin import Origin
 from battlepy.entries.source import Person
 from battlepy.game.rules import Rules
 from battlepy.match.lineup import Entrant, Lineup, Pairing
@@ -51,14 +52,15 @@ def read_settings(text: str) -> Settings:
 
 
 def write_lineup(lineup: Lineup) -> str:
-    return json.dumps(vars(lineup) | {"entrants": [e._asdict() for e in lineup.entrants]})
+    entrants = [entrant._asdict() for entrant in lineup.entrants]
+    return json.dumps(vars(lineup) | {"entrants": entrants, "origin": vars(lineup.origin)})
 
 
 def read_lineup(text: str) -> Lineup:
     saved = dict(json.loads(text))
     entrants = tuple(map(_read_entrant, saved.pop("entrants")))
     people = {spec: Person(*fields) for spec, fields in dict(saved.pop("people", {})).items()}
-    return Lineup(entrants, people=people, **saved)
+    return Lineup(entrants, people=people, origin=Origin(**saved.pop("origin", {})), **saved)
 
 
 def write_match(pairing: Pairing, repeat: int) -> str:

@@ -1,11 +1,13 @@
 """Two agents against each other: in one match, or in several."""
 
+import os
 from collections import Counter
 from collections.abc import Generator, Iterable
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING
 
 from battlepy.common.errors import UsageError
+from battlepy.entries.origin import Origin
 from battlepy.entries.source import Source
 from battlepy.match.lineup import Entrant, Lineup
 from battlepy.match.probe import open_probed_match
@@ -30,16 +32,17 @@ class Battle:
         settings: Settings,
         repeats: int = 1,
         store: Store | None = None,
+        main: str | None = None,
     ) -> None:
         """With a margin in its settings, `repeats` is the most matches that it may play."""
         self.settings, self.repeats = settings, repeats
         self.specs = sources[0].spec, sources[1].spec
         self.tallies: list[Tally] = []
         """Those that count so far, in their order. That of `stream` is there from its start."""
-        self._sources, self._store = sources, store
+        self._sources, self._store, self._origin = sources, store, Origin(os.getcwd(), main)
         self._schedule = Schedule(settings, {source.spec: source for source in sources}, store)
         self._shares: Shares = Counter()
-        notes = self._schedule.resume(self._lineup(self.specs))
+        notes = self._schedule.resume(self.lineup)
         if any(tally.verdict for tally in self._schedule.tallies.values()):
             raise UsageError("this file was saved by an earlier --until-decided. Save to another.")
         self._count_finished()
@@ -52,6 +55,10 @@ class Battle:
     @property
     def series(self) -> Series | None:
         return Series(self.tallies, self.settings.margin) if self.tallies else None
+
+    @property
+    def lineup(self) -> Lineup:
+        return self._lineup(self.specs)
 
     @property
     def matches_done(self) -> float:
@@ -77,7 +84,7 @@ class Battle:
 
     def play(self, workers: Workers, watch: Watcher | None = None) -> Generator[Tally | None]:
         """Yields each match that it plays, once those before it have ended, or `None` meanwhile."""
-        planned = self._lineup(self.specs).matches()
+        planned = self.lineup.matches()
         with closing(self._schedule.play_in_order(planned, workers, watch)) as played:
             for tally in played:
                 if tally and not self.tallies:
@@ -110,4 +117,4 @@ class Battle:
 
     def _lineup(self, names: Iterable[str]) -> Lineup:
         entrants = tuple(map(Entrant.of, self._sources, names, strict=True))
-        return Lineup(entrants, is_battle=True, repeats=self.repeats)
+        return Lineup(entrants, is_battle=True, repeats=self.repeats, origin=self._origin)

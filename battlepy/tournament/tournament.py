@@ -63,6 +63,7 @@ class Tournament:
             entries.gauntlet and entries.sources[entries.gauntlet].id,
             entries.people,
             repeats=self._repeats,
+            origin=entries.origin,
         )
         if self._store and len(entrants) > 1:
             self.notes = self.schedule.resume(self.lineup)
