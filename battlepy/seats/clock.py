@@ -26,7 +26,7 @@ BALANCE, CPU_DEADLINE, WALL_DEADLINE = range(3)
 class Reading(NamedTuple):
     at: float
     computed: float
-    """By the agent's process, or by the referee's thread if it has none."""
+    """By the agent's process, if it has one."""
     excused: float
     """The time that either waited for a core, or that the engine was suspended."""
     watchdog_waited: float
@@ -139,9 +139,8 @@ class Clock:
         """The time used, for the record."""
         if self._latest is self._base:
             return self.balance
-        fair = self._charged(self.balance, self._latest)
-        if self._process.works:
-            fair = max(fair, min(self.balance, self._latest.computed - self._base.computed))
+        computed = self._latest.computed - self._base.computed
+        fair = max(self._charged(self.balance, self._latest), min(self.balance, computed))
         return fair if fair > 0 else self.balance
 
     def close(self) -> None:
@@ -155,10 +154,8 @@ class Clock:
 
     def _read(self) -> Reading:
         at = perf_counter()
-        computed, waited = self.referee.read()
-        if self._process.works:
-            computed, process_waited = self._process.read()
-            waited += process_waited
+        computed, waited = self._process.read()
+        waited += self.referee.read()[1]
         return Reading(
             at, computed, waited + WATCHDOG.seconds_suspended(), WATCHDOG.meter.read()[1]
         )
@@ -176,6 +173,4 @@ class Clock:
         charged = min(computed, wall)
         if self._may_sleep:
             charged = max(charged, wall - max(0, now.watchdog_waited - base.watchdog_waited))
-        if self._process.works:
-            charged = max(charged, computed - self.allowance * FREE_SHARE)
-        return charged
+        return max(charged, computed - self.allowance * FREE_SHARE)
