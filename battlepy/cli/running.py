@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, fields, replace
 from functools import wraps
 from itertools import product
@@ -35,31 +35,15 @@ class Outputs:
     report: str | None
 
     def refuse_clash(self, sources: Iterable[Source], *others: str | None) -> None:
-        """No output may replace another, or change an agent."""
-        written = [path for path in (self.report, *others) if path]
-        paths = [os.path.realpath(path) for path in (self.save, *written) if path]
-        if len(set(paths)) < len(paths):
-            raise UsageError("two options name the same file. Give each a file of its own.")
-        for source, path in product(sources, written):
-            if isinstance(source, PythonSource) and source.takes_in(os.path.realpath(path)):
-                raise UsageError(f"{path} would be a file of {source.spec}. Name one elsewhere.")
+        refuse_clash(sources, self.save, self.report, *others)
 
-    @contextmanager
-    def store(self, settings: Settings, *, seed_given: bool) -> Iterator[Store | None]:
-        """Its seed is the one to play with. A report needs one too, for the length of the run."""
+    def store(
+        self, settings: Settings, *, seed_given: bool
+    ) -> AbstractContextManager[Store | None]:
+        """A report needs one too, for the length of the run."""
         if self.save is None and self.report is None:
-            yield None
-            return
-        from tempfile import TemporaryDirectory
-
-        from battlepy.store.writing import open_store
-
-        with ExitStack() as stack:
-            path = self.save or os.path.join(stack.enter_context(TemporaryDirectory()), "run.db")
-            store = stack.enter_context(open_store(path, settings))
-            wanted = settings if seed_given else replace(settings, seed=store.settings.seed)
-            require_same_settings(path, store.settings, wanted)
-            yield store
+            return nullcontext()
+        return run_store(self.save, settings, seed_given=seed_given)
 
     def write_report(self, store: Store | None) -> None:
         if store and self.report:
@@ -84,6 +68,32 @@ class Outputs:
             if settings.options.debug:
                 watchers.append(_stop_at_forfeit)
             yield watch if watchers else None
+
+
+def refuse_clash(sources: Iterable[Source], save: str | None, *others: str | None) -> None:
+    """No output may replace another, or change an agent."""
+    written = [path for path in others if path]
+    paths = [os.path.realpath(path) for path in (save, *written) if path]
+    if len(set(paths)) < len(paths):
+        raise UsageError("two options name the same file. Give each a file of its own.")
+    for source, path in product(sources, written):
+        if isinstance(source, PythonSource) and source.takes_in(os.path.realpath(path)):
+            raise UsageError(f"{path} would be a file of {source.spec}. Name one elsewhere.")
+
+
+@contextmanager
+def run_store(save: str | None, settings: Settings, *, seed_given: bool) -> Iterator[Store]:
+    """Its seed is the one to play with. With no file to `save` in, it is temporary."""
+    from tempfile import TemporaryDirectory
+
+    from battlepy.store.writing import open_store
+
+    with ExitStack() as stack:
+        path = save or os.path.join(stack.enter_context(TemporaryDirectory()), "run.db")
+        store = stack.enter_context(open_store(path, settings))
+        wanted = settings if seed_given else replace(settings, seed=store.settings.seed)
+        require_same_settings(path, store.settings, wanted)
+        yield store
 
 
 def _with_outputs(function: Callable[..., None]) -> Callable[..., None]:

@@ -128,6 +128,13 @@ class Randomness:
         return {n: by_seed[str(seed)] for n, seed in enumerate(self._given) if str(seed) in by_seed}
 
 
+def seeded_state(seed: int) -> bytes:
+    """For `Randomness.setstate`. It does what `random.seed(seed)` would do in the agent."""
+    import pickle
+
+    return pickle.dumps(([random.Random(seed).getstate()], {}, None))
+
+
 def _seed(self: random.Random, a: Any = None, version: int = 2) -> None:
     if a is None and (asker := _asking_agent()):
         a = asker.new_seed(256, self)

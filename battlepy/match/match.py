@@ -1,7 +1,7 @@
 """A match: the unit of work. From a plain description it yields records."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -9,6 +9,8 @@ from battlepy.common.errors import LoadError, MachineError, UsageError
 from battlepy.entries.source import Source
 from battlepy.game.record import SIDES, Fault, GameRecord, Reason
 from battlepy.game.referee import Referee
+from battlepy.game.seat import FaultError
+from battlepy.loading.randomness import seeded_state
 from battlepy.match.budget import Budgets
 from battlepy.match.inspection import with_explanations
 from battlepy.match.opening import AgentSeat, open_agent, pin_to_core
@@ -100,9 +102,23 @@ def open_match(
             played.name, played.hints = seated.name, seated.hints
         referee = Referee(match.options.rules, seats)
         games = play_games(referee, match.games, tally, match.odd_first)
+        if match.graded:
+            games = _reseeding(seats[1], match.seed_of(1), games, match.games)
         if match.options.explain:
             games = with_explanations(games, seats)
         yield OpenMatch(tally, games, seats, referee)
+
+
+def _reseeding(
+    seat: AgentSeat, seed: int, records: Iterator[GameRecord], games: int
+) -> Iterator[GameRecord]:
+    """So that the fleet of one game does not depend on how long the games before it took."""
+    set_state = getattr(seat, "set_random_state", None)
+    for number, record in enumerate(records, 1):
+        if set_state and number < games:
+            with suppress(FaultError):
+                set_state(seeded_state(derive_seed(seed, "game", number)))
+        yield record
 
 
 def play_games(

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 NEW_TABLES = (
     "salt (hex TEXT NOT NULL)",
+    "examinations (id INTEGER PRIMARY KEY, json TEXT NOT NULL)",
     """explanations (match INTEGER NOT NULL, game INTEGER NOT NULL, side INTEGER NOT NULL,
         zlib BLOB NOT NULL, UNIQUE (match, game, side))""",
 )

@@ -148,6 +148,13 @@ class ResultsFile:
         """That of the latest tournament; `None` in a file of battles."""
         return next((lineup for lineup in reversed(self.lineups()) if not lineup.is_battle), None)
 
+    def examinations(self) -> list[str]:
+        """In a grading: each entry's check and score as JSON, the latest last."""
+        if self.is_blank:
+            return []
+        rows = self._database.execute("SELECT json FROM examinations ORDER BY id")
+        return [text for (text,) in rows]
+
     def alias(self, agent: str, person: Person | None = None) -> str:
         """Stands for this id in public, in every report of this file.
 

@@ -61,6 +61,10 @@ class Store(ResultsFile):
         with self._transaction():
             self._insert("runs", None, layout.write_lineup(lineup))
 
+    def add_examination(self, text: str) -> None:
+        with self._transaction():
+            self._insert("examinations", None, text)
+
     def add_games(
         self,
         pairing: Pairing,

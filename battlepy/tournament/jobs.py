@@ -25,6 +25,7 @@ class Admission(NamedTuple):
     problem: str | None = None
     """Why it cannot be loaded."""
     confinement_gap: str | None = None
+    traceback: str = ""
 
 
 class PlayedMatch(NamedTuple):
@@ -52,7 +53,7 @@ def try_loading(settings: Settings, sources: tuple[Source, ...]) -> Admission:
         with open_agent(source, settings.options, seed, CapturedOutput(0)) as seat:
             return Admission(source.spec, seat.name, None, gap)
     except LoadError as error:
-        return Admission(source.spec, problem=str(error))
+        return Admission(source.spec, problem=str(error), traceback=error.traceback)
 
 
 def play_whole_match(
