@@ -1,25 +1,36 @@
 """Running the real commands, in real processes."""
 
-import fcntl
 import json
 import os
-import pty
 import select
 import signal
 import subprocess
 import sys
-import termios
 import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from textwrap import dedent, indent
 
 import psutil
+import pytest
+
+from battlepy.sandbox import launch
 
 ROOT = Path(__file__).parent.parent
 BATTLEPY = [sys.executable, "-m", "battlepy"]
 PATIENCE = 120
 """Seconds. It only keeps a broken test from hanging; no test measures speed."""
+
+WINDOWS = sys.platform == "win32"
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+needs_posix = pytest.mark.skipif(WINDOWS, reason="needs POSIX signals, devices or limits")
+needs_confinement = pytest.mark.usefixtures("confinement")
+PROCESS_KINDS = [launch._Process]
+"""The ways to start an agent here. The last is the one with no fork server."""
+if sys.platform == "linux":
+    from battlepy.sandbox.posix_process import PosixProcess
+
+    PROCESS_KINDS.append(PosixProcess)
 
 SWEEPER = """\
 from battlePy.player import Player
@@ -72,7 +83,7 @@ class Folder(ExitStack):
     def __init__(self, path):
         super().__init__()
         self.path = path
-        self.env = os.environ | {"PYTHONPATH": str(ROOT)}
+        self.env = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"}
 
     def write(self, name, text):
         file = self.path / name
@@ -95,7 +106,7 @@ class Folder(ExitStack):
             timeout=PATIENCE,
         )
         assert done.returncode == code, done.stdout + done.stderr
-        assert f'File "{ROOT}/battlepy' not in done.stdout + done.stderr
+        assert f'File "{ROOT / "battlepy"}' not in done.stdout + done.stderr
         return done
 
     def json(self, *arguments):
@@ -105,7 +116,10 @@ class Folder(ExitStack):
         """In a process group of its own, as a shell starts it."""
         usual = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         usual |= {"cwd": self.path, "env": self.env, "encoding": "utf-8", "start_new_session": True}
-        usual |= {"preexec_fn": _allow_ctrl_c}
+        if WINDOWS:
+            usual |= {"creationflags": subprocess.CREATE_NO_WINDOW}
+        else:
+            usual |= {"preexec_fn": _allow_ctrl_c}
         process = self.enter_context(
             subprocess.Popen([*command, *map(str, arguments)], **usual | options)
         )
@@ -113,7 +127,10 @@ class Folder(ExitStack):
         return process
 
     def terminal(self, *arguments, columns=100, rows=40):
-        ours, theirs = pty.openpty()
+        termios = pytest.importorskip("termios", reason="needs a pseudo-terminal")
+        import fcntl
+
+        ours, theirs = os.openpty()
         self.callback(os.close, ours)
         termios.tcsetwinsize(ours, (rows, columns))
         process = self.start(
@@ -124,6 +141,35 @@ class Folder(ExitStack):
         )
         os.close(theirs)
         return Terminal(process, ours)
+
+
+_CTRL_C_IN_ITS_CONSOLE = """
+import ctypes, sys
+kernel = ctypes.windll.kernel32
+kernel.FreeConsole()
+assert kernel.AttachConsole(int(sys.argv[1]))
+kernel.SetConsoleCtrlHandler(None, True)
+assert kernel.GenerateConsoleCtrlEvent(0, 0)
+"""
+
+
+def press_ctrl_c(process):
+    """For one from `Folder.start`. As from a keyboard, it reaches its children too."""
+    if WINDOWS:
+        command = [sys.executable, "-c", _CTRL_C_IN_ITS_CONSOLE, str(process.pid)]
+        subprocess.run(command, check=True, timeout=PATIENCE)
+    else:
+        os.killpg(process.pid, signal.SIGINT)
+
+
+def symlink(link, target):
+    try:
+        os.symlink(target, link, os.path.isdir(Path(link).parent / target))
+    except OSError:
+        if not WINDOWS:
+            raise
+    if not os.path.islink(link):
+        pytest.skip("needs the right to make symbolic links")
 
 
 def _allow_ctrl_c():

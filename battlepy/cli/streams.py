@@ -7,6 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TextIO
 
+_PROCESS_ESCAPE_CODES = 0x1 | 0x4
+"""ENABLE_PROCESSED_OUTPUT and ENABLE_VIRTUAL_TERMINAL_PROCESSING."""
+
 
 def prepare_streams() -> None:
     # Otherwise the next file or pipe would take a closed stream's number, and its text.
@@ -19,6 +22,20 @@ def prepare_streams() -> None:
         # An agent's name may hold letters that the terminal's encoding lacks.
         sys.stdout.reconfigure(errors="backslashreplace")
     sys.stderr = _Optional(sys.stderr)
+    _allow_escape_codes()
+
+
+def _allow_escape_codes() -> None:
+    """Windows' classic console shows them as text until it is told otherwise."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        kernel, mode = ctypes.windll.kernel32, ctypes.c_uint32()
+        for descriptor in (1, 2):
+            handle = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor))
+            if kernel.GetConsoleMode(handle, ctypes.byref(mode)):
+                kernel.SetConsoleMode(handle, mode.value | _PROCESS_ESCAPE_CODES)
 
 
 class _Optional:

@@ -1,5 +1,6 @@
 """Linux: what an agent's process may touch. docs/sandbox.md says the same for users."""
 
+# ruff: noqa: E402 (type checks for another system stop at the assert)
 import ctypes
 import os
 import resource
@@ -8,6 +9,8 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
+
+assert sys.platform == "linux"
 
 from landlockpy import AccessFS, Ruleset, Scope
 

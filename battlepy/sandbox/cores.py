@@ -72,9 +72,10 @@ def move_together(pid: int) -> None:
 
 def change_policy(old: int, new: int) -> None:
     """A batch referee does not cut in on an agent that has answered, which saves a switch."""
-    with suppress(OSError):
-        if os.sched_getscheduler(0) == old:
-            os.sched_setscheduler(0, new, os.sched_param(0))
+    if sys.platform == "linux":
+        with suppress(OSError):
+            if os.sched_getscheduler(0) == old:
+                os.sched_setscheduler(0, new, os.sched_param(0))
 
 
 def _claim_on(core: int) -> str:

@@ -6,6 +6,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import threading
 from contextlib import ExitStack, suppress
@@ -15,8 +16,9 @@ from battlepy.sandbox.mailbox import Channel
 from battlepy.sandbox.process import AgentProcess, clean_environment, python_command
 from battlepy.sandbox.shared_page import new_page
 
+assert sys.platform == "linux"
+
 CONFINED = b"confined"
-STACK_SIGNAL = signal.SIGUSR2
 _MESSAGE_SIZE = 8192
 
 
@@ -112,9 +114,6 @@ class ForkedProcess(AgentProcess):
         self._was_killed = True
         self._signal(signal.SIGKILL)
 
-    def ask_for_stack(self) -> None:
-        self._signal(STACK_SIGNAL)
-
     def close(self) -> None:
         with suppress(OSError):
             self._control.shutdown(socket.SHUT_WR)
@@ -125,9 +124,7 @@ class ForkedProcess(AgentProcess):
             # A fork server that was killed could not.
             shutil.rmtree(self.scratch, ignore_errors=True)
         with suppress(BlockingIOError):
-            dump = os.read(self._stack, 2**16)
-            # faulthandler writes what is not ASCII as escapes.
-            self.stack_dump = dump.decode("unicode_escape", "replace")
+            self.stack_dump = os.read(self._stack, 2**16)
         self._close_descriptors()
 
     def _close_descriptors(self) -> None:

@@ -4,6 +4,7 @@ It never sees a seed, a fleet or an agent's code, so a fork of it holds nothing 
 It outlives the engine just long enough to leave nothing behind, even after `kill -9`.
 """
 
+# ruff: noqa: E402 (type checks for another system stop at the assert)
 import faulthandler
 import fcntl
 import gc
@@ -20,12 +21,15 @@ from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple, NoReturn
 
+assert sys.platform == "linux"
+
 from battlepy.sandbox.confine import Confiner, die_with_parent
 from battlepy.sandbox.cores import change_policy
-from battlepy.sandbox.forked import CONFINED, STACK_SIGNAL
+from battlepy.sandbox.forked import CONFINED
 from battlepy.sandbox.mailbox import Channel
 from battlepy.sandbox.scratch import new_scratch
 from battlepy.sandbox.shared_page import open_page
+from battlepy.sandbox.signals import STACK_SIGNAL
 from battlepy.sandbox.syscalls import OUTSIDE_SIGNALS
 
 _REQUESTS, _REPLIES, _STACK = 3, 4, 5

@@ -3,10 +3,13 @@
 import errno
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable
 
 import seccompy
 from landlockpy import Ruleset
+
+assert sys.platform == "linux"
 
 _FIRST_KERNEL = 5, 13
 _DIED = "a process dies here as soon as it is confined. Use another kernel or container runtime"

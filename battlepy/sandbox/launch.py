@@ -6,8 +6,10 @@ from battlepy.sandbox.process import AgentProcess
 
 if sys.platform == "linux":
     from battlepy.sandbox.forked import ForkedProcess as _Process
+elif sys.platform == "win32":
+    from battlepy.sandbox.windows_process import WindowsProcess as _Process
 else:
-    from battlepy.sandbox.spawned import SpawnedProcess as _Process
+    from battlepy.sandbox.posix_process import PosixProcess as _Process
 
 
 def launch(program: str, *, with_terminal: bool) -> AgentProcess:

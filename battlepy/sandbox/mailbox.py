@@ -22,6 +22,11 @@ from typing import NamedTuple
 
 from battlepy.sandbox.brief_wait import RESTING, SHARING, BriefWait
 
+if sys.platform == "win32":
+    from battlepy.sandbox.windows_pipe import read as read_reply
+else:
+    read_reply = read
+
 LOWEST_ANSWER = -sys.maxsize
 READ_SIZE = 128
 """Holds most messages, and is small enough for Python's quick allocator."""
@@ -134,12 +139,12 @@ class Asker:
         try:
             while message:
                 message = message[write(self._requests, message) :]
-            return read(self._replies, READ_SIZE)
+            return read_reply(self._replies, READ_SIZE)
         except OSError:
             return b""
 
     def read_more(self, size: int) -> bytes:
-        return read(self._replies, size)
+        return read_reply(self._replies, size)
 
 
 class Answerer:

@@ -1,6 +1,7 @@
 """What Linux's scheduler knows of a task: its computing, its waits for a core, and its sleep."""
 
 import os
+import sys
 from contextlib import suppress
 from time import perf_counter
 
@@ -28,7 +29,7 @@ class Meter:
 
     def read(self) -> tuple[float, float]:
         """Seconds computing, and seconds waiting. A task that has ended keeps its last figures."""
-        if self._file is not None:
+        if sys.platform == "linux" and self._file is not None:
             try:
                 computed, waited, _ = os.pread(self._file, 128, 0).split()
             except OSError:

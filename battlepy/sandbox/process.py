@@ -10,11 +10,14 @@ from typing import NamedTuple
 
 from battlepy.common.errors import Frame
 from battlepy.common.paths import PACKAGE_FOLDER, package_folders
+from battlepy.sandbox import signals
 from battlepy.sandbox.mailbox import Channel
-from battlepy.sandbox.signals import STOP_SIGNAL
 
 # What an interpreter needs in order to start. No other variable reaches an agent.
-_INHERITED = ("LD_LIBRARY_PATH", "SYSTEMROOT")
+_INHERITED = (
+    *("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"),
+    *("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "PROCESSOR_ARCHITECTURE"),
+)
 _FIXED = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
@@ -36,6 +39,13 @@ _SIGNAL_CAUSES = {
     "SIGKILL": "a kill signal",
     "SIGSYS": "a signal that it sent itself",
 }
+_WINDOWS_CAUSES = {
+    0xC0000005: "a segmentation fault",
+    0xC00000FD: "a stack overflow",
+    0xC0000409: "abort()",
+}
+_ESCAPE = re.compile(r"\\(?:x[89a-f][0-9a-f]|u[0-9a-f]{4}|U000[0-9a-f]{5})")
+"""How `faulthandler` writes what is not ASCII. It leaves a path's own backslashes as they are."""
 
 
 def clean_environment() -> dict[str, str]:
@@ -69,31 +79,35 @@ class AgentProcess(ABC):
     output: int | None
     """What it prints, for the caller to read and close; `None` if it has the terminal."""
     scratch: str
+    grace_seconds = 0.15
+    """How long an agent that is over its time has to stop by itself, before it is killed."""
     exit_code = 0
     """After `close`. Negative for a signal."""
     killed_from_outside = False
     """After `close`: whether it is certain that neither the agent nor the engine ended it."""
-    stack_dump = ""
+    stack_dump = b""
     """After `close`: what `faulthandler` wrote, or what the agent forged."""
 
     @abstractmethod
     def kill(self) -> None: ...
 
     @abstractmethod
-    def ask_for_stack(self) -> None:
-        """Makes it note where it is, even in the middle of a C call."""
-
-    @abstractmethod
     def close(self) -> None:
         """Ends the process, waits for it, and removes its scratch folder."""
 
     def interrupt(self) -> None:
-        """Raises `GameClockViolationException` in it, where the system has signals."""
-        if STOP_SIGNAL:
-            self._signal(STOP_SIGNAL)
+        """Raises `GameClockViolationException` in it."""
+        self._signal(signals.STOP_SIGNAL)
+
+    def ask_for_stack(self) -> None:
+        """Makes it note where it is, even in the middle of a C call."""
+        if sys.platform != "win32":
+            self._signal(signals.STACK_SIGNAL)
 
     @property
     def cause_of_death(self) -> str:
+        if cause := _WINDOWS_CAUSES.get(self.exit_code):
+            return f"its process died of {cause}"
         if -self.exit_code not in signal.Signals:
             return f"its process ended with exit code {self.exit_code}"
         name = signal.Signals(-self.exit_code).name
@@ -102,7 +116,8 @@ class AgentProcess(ABC):
     @property
     def last_stack(self) -> list[Frame]:
         """Outermost first."""
-        frames = re.findall(r'File "(.{1,4096}?)", line (\d{1,9}) in (\S{1,100})', self.stack_dump)
+        dump = _ESCAPE.sub(_unescaped, self.stack_dump.decode("ascii", "replace"))
+        frames = re.findall(r'File "(.{1,4096}?)", line (\d{1,9}) in (\S{1,100})', dump)
         return [(file, int(line), function) for file, line, function in reversed(frames)]
 
     def _signal(self, number: int) -> None:
@@ -110,3 +125,7 @@ class AgentProcess(ABC):
             os.kill(self.pid, number)
         except ProcessLookupError:
             return
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return chr(int(escape[0][2:], 16))

@@ -1,76 +1,93 @@
-"""macOS and Windows: a fresh interpreter for each agent, with the clock but no confinement."""
+"""Without Linux: a fresh interpreter for each agent, with the clock but no confinement."""
 
 import os
-import signal
 import subprocess
-import sys
-import threading
-import time
-from contextlib import suppress
+from abc import abstractmethod
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from importlib import import_module
+from tempfile import TemporaryFile
+from typing import Any
 
+from battlepy.common.errors import TRY_AGAIN, MachineError
+from battlepy.common.temporary import temporary_folder
 from battlepy.sandbox.mailbox import Channel
-from battlepy.sandbox.process import AgentProcess, clean_environment, python_command
+from battlepy.sandbox.process import AgentProcess, Limits
 from battlepy.sandbox.scratch import new_scratch
-from battlepy.sandbox.shared_page import new_page, open_page
-
-_TERMINAL = "CONIN$" if sys.platform == "win32" else "/dev/tty"
+from battlepy.sandbox.shared_page import Handle, new_page, open_page
 
 
 class SpawnedProcess(AgentProcess):
+    """What macOS and Windows have in common."""
+
+    # Longer, because waiting for a core counts here.
+    grace_seconds = 0.5
+    _process: subprocess.Popen[bytes]
+
     def __init__(self, program: str, *, with_terminal: bool) -> None:
-        self._folder = new_scratch()
-        self.scratch = os.path.realpath(self._folder.name)
-        their_requests, requests = os.pipe()
-        replies, their_replies = os.pipe()
-        page, handle = new_page()
-        self.channel = Channel(requests, replies, page)
-        inherited = [handle] if isinstance(handle, int) else []
-        self.output, their_output = (None, os.dup(2)) if with_terminal else os.pipe()
-        keyboard = _TERMINAL if with_terminal else os.devnull
-        self._process = subprocess.Popen(
-            python_command(__name__, program, keyboard, str(handle)),
-            pass_fds=inherited,
-            stdin=their_requests,
-            stdout=their_replies,
-            stderr=their_output,
-            env=clean_environment(),
-        )
+        self._program, self._has_terminal = program, with_terminal
+        self.output = None
+        self._held = ExitStack()
+        try:
+            with ExitStack() as theirs:
+                self._set_up(theirs)
+        except OSError as error:
+            self._held.close()
+            if self.output is not None:
+                os.close(self.output)
+            message = f"an agent's process could not be started: {error}. {TRY_AGAIN}"
+            raise MachineError(message) from None
         self.pid = self._process.pid
-        for descriptor in (their_requests, their_replies, their_output, *inherited):
-            os.close(descriptor)
+
+    def _set_up(self, theirs: ExitStack) -> None:
+        self.scratch = os.path.realpath(self._held.enter_context(new_scratch(temporary_folder())))
+        self._stack = self._held.enter_context(TemporaryFile(buffering=0))  # noqa: SIM115
+        their_requests, requests = os.pipe()
+        theirs.callback(os.close, their_requests)
+        self._held.callback(os.close, requests)
+        replies, their_replies = self._new_reply_pipe()
+        theirs.callback(os.close, their_replies)
+        self._held.callback(os.close, replies)
+        page, their_page = new_page()
+        if isinstance(their_page, int):
+            theirs.callback(os.close, their_page)
+        self.channel = Channel(requests, replies, page)
+        self.output, their_output = (None, os.dup(2)) if self._has_terminal else os.pipe()
+        theirs.callback(os.close, their_output)
+        streams = {"stdin": their_requests, "stdout": their_replies, "stderr": their_output}
+        self._start(their_page, self._stack.fileno(), streams)
+
+    def _new_reply_pipe(self) -> tuple[int, int]:
+        return os.pipe()
+
+    @abstractmethod
+    def _start(self, page: Handle, stack: int, streams: dict[str, Any]) -> None:
+        """Sets `_process`, and sees to it that it dies with the engine."""
 
     @staticmethod
     def why_unconfined(program: str) -> str | None:
         return "confinement needs Linux. To get it, run BattlePy in WSL 2 or a Linux container"
 
-    def kill(self) -> None:
-        self._process.kill()
-
-    def ask_for_stack(self) -> None:
-        """There is no channel for it here."""
-
     def close(self) -> None:
-        self._process.kill()
-        self.exit_code = self._process.wait()
-        os.close(self.channel.requests)
-        os.close(self.channel.replies)
-        self._folder.cleanup()
+        with self._held:
+            self.kill()
+            self.exit_code = self._process.wait()
+            self._stack.seek(0)
+            self.stack_dump = self._stack.read(2**16)
 
 
-def main(program: str, keyboard: str, page: str) -> None:
+def take_channel(keyboard: str, page: Handle) -> Channel:
     """The agent's end. It moves the channel off the standard streams, which the agent may use."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     channel = Channel(os.dup(0), os.dup(1), open_page(page))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     with suppress(OSError):
         os.dup2(os.open(keyboard, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    threading.Thread(target=_leave_with_parent, args=[os.getppid()], daemon=True).start()
-    import_module(program).run(channel, lambda limits: None)
+    return channel
 
 
-def _leave_with_parent(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os._exit(1)
+def run_program(name: str, channel: Channel, confine: Callable[[Limits], None]) -> None:
+    program = import_module(name)
+    # Or an agent that is interrupted could use up its grace on importing what describes its fault.
+    program.preload()
+    program.run(channel, confine)

@@ -7,10 +7,13 @@ import os
 import signal
 import socket
 import struct
+import sys
 import termios
 from contextlib import suppress
 
 from seccompy import Action, CmpOp, Filter, syscall_nr
+
+assert sys.platform == "linux"
 
 OUTSIDE_SIGNALS = (signal.SIGKILL, signal.SIGTERM)
 """How users and the system end a process. No confined agent can send one."""

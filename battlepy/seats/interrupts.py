@@ -7,7 +7,7 @@ from collections.abc import Callable
 from types import FrameType
 
 from battlepy.player import GameClockViolationException
-from battlepy.sandbox.signals import STOP_SIGNAL
+from battlepy.sandbox.signals import STOP_SIGNAL, stop_main_thread
 from battlepy.seats.local import LocalSeat
 
 
@@ -29,8 +29,7 @@ def stop_on_signal(is_overdue: Callable[[], bool]) -> None:
         if is_overdue() and _is_inside_agent(frame):
             raise GameClockViolationException
 
-    if STOP_SIGNAL:
-        signal.signal(STOP_SIGNAL, stop)
+    signal.signal(STOP_SIGNAL, stop)
 
 
 class Stopper:
@@ -41,9 +40,7 @@ class Stopper:
     def __init__(self, is_thinking: Callable[[], bool]) -> None:
         self._is_thinking = is_thinking
         self._thread = threading.get_ident()
-        self._by_signal = (
-            bool(STOP_SIGNAL) and threading.current_thread() is threading.main_thread()
-        )
+        self._by_signal = threading.current_thread() is threading.main_thread()
         if self._by_signal:
             stop_on_signal(self._take_request)
 
@@ -53,10 +50,10 @@ class Stopper:
         return wanted()
 
     def stop(self) -> None:
-        if self._by_signal and STOP_SIGNAL:
-            # A signal also ends a sleep or a read, which the other way cannot.
+        if self._by_signal:
+            # A signal also ends a sleep, which the other way cannot.
             Stopper._wanted = self._is_thinking
-            signal.pthread_kill(self._thread, STOP_SIGNAL)
+            stop_main_thread()
             return
         import ctypes
 

@@ -19,9 +19,6 @@ from battlepy.seats.output import Writer
 from battlepy.seats.watchdog import WATCHDOG
 from battlepy.seats.working_copy import WorkingCopy
 
-GRACE_SECONDS = 0.15
-"""How long an agent that is over its time has to stop by itself, before it is killed."""
-
 
 class Supervisor:
     """Has one process at a time. Its seat starts and stops the clock around each request.
@@ -68,7 +65,7 @@ class Supervisor:
         elif self._copy.scratch.is_full(process.pid):
             self.killed_for = Reason.CRASH
             process.kill()
-        elif (excess := self._clock.excess()) > GRACE_SECONDS:
+        elif (excess := self._clock.excess()) > process.grace_seconds:
             # It dies at the next tick, which leaves it time to say where it is stuck.
             self.killed_for = Reason.CLOCK
             process.ask_for_stack()

@@ -17,6 +17,8 @@ from battlepy.common.errors import MachineError
 from battlepy.tournament.workers import Job
 
 POLL_SECONDS = 0.1
+MOST_WORKERS_ON_WINDOWS = 61
+"""`ProcessPoolExecutor` refuses more there."""
 
 _reports: SimpleQueue[Any] | None = None
 """In a worker, the way to its pool."""
@@ -30,6 +32,8 @@ def report(outcome: object) -> None:
 
 class Pool:
     def __init__(self, size: int) -> None:
+        if sys.platform == "win32":
+            size = min(size, MOST_WORKERS_ON_WINDOWS)
         self._size = size
         # A fork starts in a few milliseconds, but is only safe while there is one thread.
         can_fork = sys.platform == "linux" and threading.active_count() == 1

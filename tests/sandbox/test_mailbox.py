@@ -7,9 +7,9 @@ from textwrap import dedent
 import pytest
 
 from battlepy import play_match
-from battlepy.sandbox import brief_wait, launch, spawned
+from battlepy.sandbox import brief_wait, launch
 from battlepy.sandbox.brief_wait import RESTING, SHORTEST_REST, BriefWait
-from tests.support import PATIENCE
+from tests.support import PATIENCE, PROCESS_KINDS
 
 FIND_PAGE = """
     import gc, mmap
@@ -18,7 +18,7 @@ FIND_PAGE = """
 
 
 @pytest.mark.parametrize("cores_each", [0, 0.5, 1])
-@pytest.mark.parametrize("process", [launch._Process, spawned.SpawnedProcess])
+@pytest.mark.parametrize("process", PROCESS_KINDS)
 def test_games_are_the_same_however_it_waits(folder, monkeypatch, process, cores_each):
     monkeypatch.setattr(launch, "_Process", process)
     monkeypatch.setattr(brief_wait, "move_apart", lambda pid: cores_each)

@@ -1,11 +1,13 @@
 """No agent can hang or end a match."""
 
+import sys
+
 import pytest
 
 from battlepy import LoadError, Rules, play_game, play_match
 from battlepy.game.record import Ending
-from battlepy.sandbox import launch, spawned
-from tests.support import ROOT
+from battlepy.sandbox import launch
+from tests.support import PROCESS_KINDS, ROOT, needs_linux
 
 MISBEHAVING = ROOT / "tests" / "misbehaving"
 BRISK = Rules(clock=0.3)
@@ -32,9 +34,14 @@ IN_THE_SANDBOX = EVEN_IN_PROCESS | {
     "map_hog": ("crash", "scratch folder passed 64 MiB"),
     "disk_hog": ("crash", "scratch folder passed 64 MiB"),
 }
-WITHOUT_A_STACK = {name: IN_THE_SANDBOX[name][1] for name in ("loop", "hard_exit", "quitter")} | {
-    "endless_c_call": "more than its 0.3 s, and had to be killed"
-}
+if sys.platform == "win32":
+    IN_THE_SANDBOX["endless_c_call"] = "clock", "more than its 0.3 s, and had to be killed"
+    # There, ctypes turns a bad address into an exception.
+    IN_THE_SANDBOX["segfault"] = "exception", "OSError in segfault.py, line 8"
+UNSEEN = {"linux": [], "win32": ["map_hog"]}.get(
+    sys.platform, ["map_hog", "disk_hog", "memory_hog"]
+)
+"""Only Linux shows the deleted files that a process holds, and macOS has no memory limit."""
 
 
 def loses_that_game_and_plays_the_next(name, reason, words, **options):
@@ -49,7 +56,7 @@ def test_every_fixture_is_tried():
     assert {file.stem for file in MISBEHAVING.glob("[!_]*.py")} == set(IN_THE_SANDBOX)
 
 
-@pytest.mark.parametrize("name", IN_THE_SANDBOX)
+@pytest.mark.parametrize("name", [name for name in IN_THE_SANDBOX if name not in UNSEEN])
 def test_sandboxed_agent_loses_that_game_and_plays_the_next(name):
     loses_that_game_and_plays_the_next(name, *IN_THE_SANDBOX[name])
 
@@ -59,10 +66,11 @@ def test_trusted_agent_loses_that_game_and_plays_the_next(name):
     loses_that_game_and_plays_the_next(name, *EVEN_IN_PROCESS[name], trust=True)
 
 
-@pytest.mark.parametrize("name", WITHOUT_A_STACK)
-def test_processes_of_macos_and_windows_keep_the_hard_clock(name, monkeypatch):
-    monkeypatch.setattr(launch, "_Process", spawned.SpawnedProcess)
-    loses_that_game_and_plays_the_next(name, IN_THE_SANDBOX[name][0], WITHOUT_A_STACK[name])
+@needs_linux
+@pytest.mark.parametrize("name", ["sleeper", "endless_c_call", "hard_exit", "segfault"])
+def test_processes_of_macos_give_the_same_faults(name, monkeypatch):
+    monkeypatch.setattr(launch, "_Process", PROCESS_KINDS[-1])
+    loses_that_game_and_plays_the_next(name, *IN_THE_SANDBOX[name])
 
 
 @pytest.mark.parametrize("trust", [False, True])
