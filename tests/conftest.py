@@ -1,10 +1,8 @@
-import os
 import shutil
 
 import pytest
 from hypothesis import settings
 
-from battlepy.seats.sandboxed import why_not_confined
 from tests.support import Folder
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
@@ -17,13 +15,6 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with Folder(tmp_path) as made:
         yield made
-
-
-@pytest.fixture
-def confinement():
-    """Set BATTLEPY_TESTS_CONFINED where it is known to work, so that a break cannot be a skip."""
-    if gap := why_not_confined():
-        (pytest.fail if os.environ.get("BATTLEPY_TESTS_CONFINED") else pytest.skip)(gap)
 
 
 @pytest.fixture(scope="module")

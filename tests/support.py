@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import select
+import shlex
 import signal
 import subprocess
 import sys
@@ -15,6 +17,7 @@ import psutil
 import pytest
 
 from battlepy.sandbox import launch
+from battlepy.seats.sandboxed import why_not_confined
 
 ROOT = Path(__file__).parent.parent
 BATTLEPY = [sys.executable, "-m", "battlepy"]
@@ -24,7 +27,10 @@ PATIENCE = 120
 WINDOWS = sys.platform == "win32"
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 needs_posix = pytest.mark.skipif(WINDOWS, reason="needs POSIX signals, devices or limits")
-needs_confinement = pytest.mark.usefixtures("confinement")
+# CI sets the variable on Linux, so that broken confinement cannot pass as a skip.
+GAP = None if os.environ.get("REQUIRE_CONFINEMENT") else why_not_confined()
+"""Why agents cannot be confined here, if they cannot."""
+needs_confinement = pytest.mark.skipif(bool(GAP), reason=str(GAP))
 PROCESS_KINDS = [launch._Process]
 """The ways to start an agent here. The last is the one with no fork server."""
 if sys.platform == "linux":
@@ -71,10 +77,23 @@ def without_times(result):
     return list(map(without_times, result)) if isinstance(result, list) else result
 
 
+def words_of(command):
+    """Of a command that BattlePy has printed, as the system's shell would split it."""
+    return shlex.split(command.replace("\\", "/") if WINDOWS else command)
+
+
 def is_alive(process):
     with suppress(psutil.NoSuchProcess):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     return False
+
+
+def _words(arguments):
+    """A folder of entries is played even where they cannot be confined."""
+    words = list(map(str, arguments))
+    if words[0] in ("tournament", "score", "grade") and GAP:
+        words.insert(1, "--unconfined")
+    return words
 
 
 class Folder(ExitStack):
@@ -97,7 +116,7 @@ class Folder(ExitStack):
     def run(self, *arguments, code=0, input=""):
         """Runs a command, checking its exit code and that it shows no frame of ours."""
         done = subprocess.run(
-            [*BATTLEPY, *map(str, arguments)],
+            [*BATTLEPY, *_words(arguments)],
             cwd=self.path,
             env=self.env,
             input=input,
@@ -105,6 +124,8 @@ class Folder(ExitStack):
             encoding="utf-8",
             timeout=PATIENCE,
         )
+        if GAP:
+            done.stderr = re.sub("Note: .* are not confined: .*\n", "", done.stderr)
         assert done.returncode == code, done.stdout + done.stderr
         assert f'File "{ROOT / "battlepy"}' not in done.stdout + done.stderr
         return done
@@ -121,7 +142,10 @@ class Folder(ExitStack):
         else:
             usual |= {"preexec_fn": _allow_ctrl_c}
         process = self.enter_context(
-            subprocess.Popen([*command, *map(str, arguments)], **usual | options)
+            subprocess.Popen(
+                [*command, *(_words(arguments) if command is BATTLEPY else map(str, arguments))],
+                **usual | options,
+            )
         )
         self.callback(process.kill)
         return process
@@ -190,6 +214,13 @@ class Terminal:
             while select.select([self.descriptor], [], [], 0)[0]:
                 self._bytes += os.read(self.descriptor, 2**16)
         return self._bytes.decode(errors="replace")
+
+    @property
+    def is_as_a_shell_leaves_it(self):
+        import termios
+
+        modes = termios.tcgetattr(self.descriptor)[3]
+        return modes & termios.ECHO and modes & termios.ICANON
 
     def type(self, keys):
         os.write(self.descriptor, keys.encode())

@@ -17,7 +17,7 @@ def write_code(folder, block):
     file = folder.path / heading.split()[-1]
     if heading.startswith("# in "):
         # A later method takes the place of an earlier one of its name.
-        before, after = file.read_text().split(END_OF_CLASS)
+        before, after = file.read_text("utf-8").split(END_OF_CLASS)
         code = f"{before}\n{code}{END_OF_CLASS}{after}"
     file.write_text(code)
 

@@ -1,6 +1,4 @@
 import json
-import shlex
-import signal
 from functools import partial
 from random import Random
 
@@ -17,6 +15,7 @@ from battlepy.loading.hooks import misspelt_hooks
 from battlepy.player import Player
 from battlepy.report.check_json import check_json
 from battlepy.seats.options import AgentOptions
+from tests.support import needs_confinement, press_ctrl_c, words_of
 
 NO_STRAYS = "def opponentShot(self, shot): assert 0 <= min(shot) <= max(shot) < 10"
 COUNTS_TURNS = """
@@ -63,10 +62,10 @@ def test_fault_comes_with_its_line_and_a_command_that_repeats_it(folder):
     rules = "--board", "7x8", "--fleet", "Big One:4,Dot:1", "--hide-ship-names"
     first = folder.run("check", bot, "--opponent", "QUICK", "--seed", 5, *rules, "--json", code=1)
     (fault,) = json.loads(first.stdout)["faults"]
-    lines = (folder.path / bot).read_text().splitlines()
+    lines = (folder.path / bot).read_text("utf-8").splitlines()
     assert fault["message"] == f"AssertionError in my bot.py, line {len(lines)}"
     assert fault["late"] and fault["first_game"] > 1
-    again = folder.run(*shlex.split(fault["command"])[1:], "--json", code=1)
+    again = folder.run(*words_of(fault["command"])[1:], "--json", code=1)
     assert json.loads(again.stdout)["faults"] == [fault | {"count": 1, "counts": {"quick": 1}}]
 
 
@@ -184,6 +183,7 @@ def test_clock_over_half_used_is_advice(folder):
     assert advice(check(bot, "long", games=1, rules=Rules(clock=2))) == ["clock"]
 
 
+@needs_confinement
 def test_agent_is_sandboxed_and_its_words_stay_text(folder):
     outside = str(folder.path / "\x1b[2J")
     methods = f"def newGame(self):\n    print('\\x1b[2Jhi')\n    open({outside!r}, 'w')"
@@ -207,7 +207,7 @@ def test_interrupted_check_has_not_passed(folder):
     bot = folder.agent("bot.py", "def gameWon(self): print('won')")
     process = folder.start("check", bot, "--games", 10**9, "--json")
     assert "won" in process.stderr.readline()
-    process.send_signal(signal.SIGINT)
+    press_ctrl_c(process)
     result = json.loads(process.communicate()[0])
     assert (process.returncode, result["passed"], result["faults"]) == (130, False, [])
 

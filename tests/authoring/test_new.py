@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from battlepy.cli.new import new
 from battlepy.testing import play_against
+from tests.support import symlink
 
 
 def run_new(name):
@@ -70,7 +71,7 @@ def test_unusable_name_is_refused_with_a_way_out(folder, name, reason):
 def test_nothing_is_overwritten_or_written_through_a_link(folder):
     folder.write("mine.py", "precious")
     folder.write("package/__init__.py", "")
-    os.symlink("elsewhere", "link.py")
+    symlink("link.py", "elsewhere")
     for name in ("mine", "package", "link"):
         assert "exists already" in run_new(name).stderr
     assert (folder.path / "mine.py").read_text() == "precious"

@@ -1,7 +1,6 @@
 import json
 import os
 import random
-import signal
 import statistics
 from collections import Counter
 from random import Random
@@ -15,6 +14,7 @@ from battlepy.game.rules import Rules
 from battlepy.report.score_json import score_json
 from battlepy.stats.intervals import mean_of, quantile, t95
 from battlepy.terminal.score_result import score_lines
+from tests.support import press_ctrl_c
 
 RANDO, HUNTER = "samples.rando_shotdrissian", "samples.hunt_target"
 WASTES_FIVE = """
@@ -208,7 +208,7 @@ def test_ctrl_c_shows_the_result_so_far(folder, jobs):
     bot = folder.agent("bot.py", "def gameWon(self): print('won')")
     process = folder.start("score", bot, HUNTER, "--games", 10**9, "--jobs", jobs, "--json")
     assert all("won" in process.stderr.readline() for _ in range(51))
-    process.send_signal(signal.SIGINT)
+    press_ctrl_c(process)
     result = json.loads(process.communicate()[0])
     assert process.returncode == 130
     assert result["agents"][0]["sunk"] == result["games"] > 0

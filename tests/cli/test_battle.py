@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from tests.support import ROOT, without_times
+from tests.support import ROOT, needs_posix, without_times
 
 MANUAL_AGENT = """
     import random
@@ -160,6 +160,7 @@ def test_debug_gives_a_sandboxed_agent_the_terminal(folder):
     assert "mememe" in terminal.shown
 
 
+@needs_posix
 def test_stopping_and_resuming_the_engine_costs_nobody_a_game(folder):
     folder.agent("bot.py", "def gameWon(self): print('won'); time.sleep(0.05)", top="import time")
     options = "--p1", "bot", "--p2", "samples.random_player", "--games", 20, "--clock", 0.5

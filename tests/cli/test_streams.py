@@ -3,13 +3,12 @@
 import errno
 import json
 import os
-import resource
 from functools import partial
 
 import pytest
 
 from battlepy.common.files import replace_file
-from tests.support import BATTLEPY, PATIENCE
+from tests.support import BATTLEPY, PATIENCE, needs_linux, needs_posix
 
 NO_CACHE = {"PYTHONDONTWRITEBYTECODE": "1"}
 PAIR = ("bot", "samples.follower", "--games", 2)
@@ -23,6 +22,7 @@ def redirected(folder, redirection, *arguments):
     return process.returncode, output, errors
 
 
+@needs_posix
 @pytest.mark.parametrize("redirection", [">&-", "2>&-", "<&- >&- 2>&-"])
 def test_closed_stream_spoils_nothing_else(folder, redirection):
     code, _, _ = redirected(folder, redirection, "tournament", *PAIR, "--json", "--csv", "a.csv")
@@ -30,6 +30,7 @@ def test_closed_stream_spoils_nothing_else(folder, redirection):
     assert "Follower" in (folder.path / "a.csv").read_text("utf-8")
 
 
+@needs_linux
 @pytest.mark.parametrize("arguments", [["score", *PAIR], ["score", *PAIR, "--json"], ["solo"]])
 def test_full_output_is_one_line_of_error(folder, arguments):
     code, _, errors = redirected(folder, ">/dev/full", *arguments)
@@ -37,6 +38,7 @@ def test_full_output_is_one_line_of_error(folder, arguments):
     assert (code, "No space left" in line) == (1, True)
 
 
+@needs_linux
 @pytest.mark.parametrize(("redirection", "csv"), [("| true", "a.csv"), ("", "/dev/full")])
 def test_output_that_fails_does_not_cost_the_others(folder, redirection, csv):
     redirected(folder, redirection, "tournament", *PAIR, "--csv", csv, "--report", "a.html")
@@ -44,7 +46,7 @@ def test_output_that_fails_does_not_cost_the_others(folder, redirection, csv):
 
 
 @pytest.mark.parametrize("mode", [[], ["--trust"]])
-@pytest.mark.parametrize("kind", ["unread", "full"])
+@pytest.mark.parametrize("kind", ["unread", pytest.param("full", marks=needs_linux)])
 def test_battle_plays_on_when_standard_error_fails(folder, kind, mode):
     folder.agent("bot.py", "def gameLost(self): print('oh')\ndef gameWon(self): print('ah')")
     if kind == "unread":
@@ -60,6 +62,7 @@ def test_battle_plays_on_when_standard_error_fails(folder, kind, mode):
 
 def with_little_room(folder, *arguments):
     """As on a disk that fills up: no file can grow past 100 bytes."""
+    resource = pytest.importorskip("resource")
     limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (100, 100))
     process = folder.start(*arguments, preexec_fn=limit, env=folder.env | NO_CACHE)
     _, errors = process.communicate(timeout=PATIENCE)
@@ -74,6 +77,7 @@ def test_file_that_cannot_be_written_whole_is_left_as_it_was(folder):
     assert {file: file.read_bytes() for file in folder.path.iterdir()} == before
 
 
+@needs_posix
 def test_replaced_file_keeps_its_mode_and_the_link_to_it(folder):
     page = folder.path / folder.write("site/page.html", "old")
     page.chmod(0o640)

@@ -13,7 +13,7 @@ def shown_names(folder, name):
     folder.agent("named.py", f"def initPlayer(self): self.name = {f'<{name}>'!r}")
     options = "--games", 1, "--trust", "--report", "r.html"
     printed = folder.run("battle", "--p1", "named", *options).stdout
-    return printed, (folder.path / "r.html").read_text()
+    return printed, (folder.path / "r.html").read_text("utf-8")
 
 
 def test_spaces_and_joiners_are_shown_as_they_are(folder):

@@ -6,6 +6,7 @@ import pytest
 
 from battlepy.entries.gather import gather
 from tests.entries.handing_in import BOT, write_all, zipped
+from tests.support import needs_posix
 
 
 def files_of(source):
@@ -50,6 +51,7 @@ def test_named_agents_import_each_other_but_get_nothing_of_an_entrys_folder(fold
     assert files_of(entries.sources["e/a.py"]) == {"e/a.py", "e/b.py"}
 
 
+@needs_posix
 def test_pipes_devices_and_links_block_nothing(folder):
     write_all(folder.path / "e", {"a.py": "X = 'pipe'\n" + BOT, "b/bot.py": BOT})
     for name in ("pipe.py", "pipe", "pipe.zip", "pipe.ipynb", "b/pipe.py", "b/pipe.zip"):

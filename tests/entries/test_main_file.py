@@ -7,7 +7,7 @@ import pytest
 from battlepy import LoadError, play_game
 from battlepy.entries.locate import locate
 from tests.entries.handing_in import BOT, BROKEN, OTHER, notebook, write_all, zipped
-from tests.support import SWEEPER, agent_source
+from tests.support import SWEEPER, agent_source, symlink
 
 STARTER = {
     "battle.py": "import battlePy",
@@ -126,7 +126,8 @@ def test_neighbour_in_another_case_is_not_the_module(folder, monkeypatch):
 
 def test_module_is_found_when_the_current_folder_is_spelt_another_way(folder, monkeypatch):
     folder.agent("work/pkg/sub/bot.py")
-    (folder.path / "WORK").symlink_to("work")
+    if not os.path.exists("WORK"):
+        symlink("WORK", "work")
     monkeypatch.chdir("work")
     monkeypatch.setattr(os, "getcwd", lambda: str(folder.path / "WORK"))
     assert locate("pkg.sub.bot").module == "pkg.sub.bot"

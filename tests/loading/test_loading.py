@@ -184,11 +184,11 @@ def test_trusted_namesakes_can_each_pickle_their_own_classes(folder):
 def test_matches_played_in_step_keep_their_rules_and_give_the_core_back(folder):
     methods = "def gameWon(self): assert config.BOARD_WIDTH == self.boardWidth"
     folder.agent("bot.py", methods, top="from battlePy import default_config as config")
-    cores = os.sched_getaffinity(0)
+    cores = os.process_cpu_count()
     for trust in (False, True):
         matches = [play_match("bot", "bot", 2, rules=Rules(w), trust=trust) for w in (7, 12)]
         assert not any(game.faults for pair in zip(*matches, strict=True) for game in pair)
-    assert os.sched_getaffinity(0) == cores
+    assert os.process_cpu_count() == cores
 
 
 def test_match_left_open_at_exit_ends_quietly(folder):

@@ -1,8 +1,8 @@
 """A plain battle has an interval only where its games are independent."""
 
-import shlex
-
 import pytest
+
+from tests.support import words_of
 
 SMALL = "--board", "5x5", "--fleet", "Boat:2,Ship:3", "--games", 20, "--seed", 1
 TOP = "import os, random"
@@ -51,7 +51,7 @@ def test_agent_with_a_memory_has_no_interval(folder, kind):
 
 def test_command_that_is_shown_gives_an_interval(folder):
     command = battle(folder, KEEP_SOMETHING["the last verdict"])["interval_command"]
-    assert folder.json(*shlex.split(command)[1:])["players"][0]["win_rate_low"] is not None
+    assert folder.json(*words_of(command)[1:])["players"][0]["win_rate_low"] is not None
 
 
 def test_probe_leaves_a_trusted_agents_files_alone(folder):

@@ -14,7 +14,7 @@ from battlepy.match.settings import Settings
 from battlepy.seats.options import AgentOptions
 from battlepy.seats.output import CapturedOutput
 from tests.rest_support import dead_url, http, service
-from tests.support import PATIENCE
+from tests.support import PATIENCE, needs_confinement, needs_posix
 
 NAMES_ITSELF = "def initPlayer(self): print(os.getpid(), os.getppid(), os.environ['TMPDIR'])"
 
@@ -25,20 +25,22 @@ def as_in_a_tournament(*sources):
         return list(opened.games)
 
 
-@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
+@needs_confinement
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGTERM"])
 @pytest.mark.parametrize("victim", ["agent", "fork server"])
-def test_kill_from_outside_ends_a_battle_with_no_forfeit(folder, victim, number):
+def test_kill_from_outside_ends_a_battle_with_no_forfeit(folder, victim, name):
     folder.agent("bot.py", NAMES_ITSELF, "import os")
     battle = folder.start("battle", "--p1", "bot", "--games", 10**9)
     _, agent, server, scratch = battle.stderr.readline().split()
     target = psutil.Process(int(agent if victim == "agent" else server))
     assert target in psutil.Process(battle.pid).children(recursive=True)
-    target.send_signal(number)
+    target.send_signal(signal.Signals[name])
     output, errors = battle.communicate(timeout=PATIENCE)
     assert (battle.returncode, "killed from outside" in errors) == (3, True)
     assert "forfeit" not in output and not os.path.exists(scratch)
 
 
+@needs_posix
 @pytest.mark.parametrize(
     "death",
     [

@@ -7,6 +7,7 @@ import pytest
 
 from battlepy.play.duel import LEVELS
 from battlepy.play.wording import opponent_titles
+from tests.support import needs_confinement
 
 ROWS = "ABCDEFGHIJ"
 # Its ships lie along rows A to E from column 0, and it fires down column 9 first, then column 8.
@@ -121,7 +122,11 @@ def test_the_persons_thinking_is_not_on_the_agents_clock(folder, trust):
     [
         ("def fireShot(self):\n    while True: pass", "it ran out of time"),
         ("def newGame(self):\n    raise ValueError('\\x1b[2J')", "its code raised an error"),
-        ("def fireShot(self):\n    open('/etc/passwd')", "The sandbox refused this"),
+        pytest.param(
+            "def fireShot(self):\n    open('/etc/passwd')",
+            "The sandbox refused this",
+            marks=needs_confinement,
+        ),
         ("def fireShot(self):\n    __import__('os')._exit(3)", "it crashed"),
     ],
 )

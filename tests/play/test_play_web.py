@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.play.test_play import KNOWN_CELLS, ROWS, against
-from tests.support import PATIENCE, wait_until
+from tests.support import PATIENCE, needs_confinement, press_ctrl_c, wait_until
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -178,7 +178,7 @@ def test_it_opens_the_browser_and_ctrl_c_ends_it_quietly_in_a_game(folder):
     assert wait_until(lambda: opened.exists() and opened.read_text()) == f"{client.base_url}/\n"
     order(client, "random")
     assert order(client, "start")["phase"] == "firing"
-    process.send_signal(signal.SIGINT)
+    press_ctrl_c(process)
     assert process.communicate() == ("Play the same games again with --seed 1\n", "")
     assert process.returncode == 130
 
@@ -192,7 +192,7 @@ def test_ctrl_c_does_not_wait_for_an_agent_that_hangs(folder):
     with ThreadPoolExecutor() as tab:
         reply = tab.submit(client.post, "/game/start", params={"game": game})
         wait_until((folder.path / "hanging").exists)
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         assert reply.result().status_code == 503
     assert process.communicate(timeout=PATIENCE)[1] == ""
     assert process.returncode == 130
@@ -232,6 +232,7 @@ def test_agent_is_loaded_again_when_its_files_change_and_only_then(folder, optio
     assert "('new', 1)" in fault and "loaded again" in news and wins == [3, 0]
 
 
+@needs_confinement
 def test_game_does_not_count_if_the_agent_is_killed_from_outside(folder):
     _, client = serve(folder, *against(folder, "name = str(os.getpid())", "import os"))
     order(client, "random")

@@ -1,7 +1,8 @@
 import re
-import signal
 
 import pytest
+
+from tests.support import press_ctrl_c
 
 ROWS = "ABCDEFGHIJ"
 EVERY_CELL = [f"{row}{column}" for row in ROWS for column in range(10)]
@@ -82,6 +83,6 @@ def test_bytes_that_are_no_text_are_asked_for_again(folder):
 def test_ctrl_c_leaves_quietly(folder):
     terminal = folder.terminal("solo")
     terminal.wait_for("Your shot")
-    terminal.process.send_signal(signal.SIGINT)
+    press_ctrl_c(terminal.process)
     assert terminal.exit_code() == 130
     assert "Traceback" not in terminal.shown and "Abort" not in terminal.shown

@@ -114,8 +114,8 @@ def test_report_of_a_run_is_the_report_of_its_file_and_holds_nothing_private(fol
     options = "--games", 2, "--seed", 918273645, "--save", "r.db", "--report", "run.html"
     folder.run("tournament", *specs, *options, "--trust", "--jobs", 1)
     command("report", "r.db")
-    page = (folder.path / "run.html").read_text()
-    assert page == (folder.path / "r.html").read_text()
+    page = (folder.path / "run.html").read_text("utf-8")
+    assert page == (folder.path / "r.html").read_text("utf-8")
     for private in str(folder.path), "hush", "chatter", "918273645":
         assert private not in page
     for public in "bot (bot.py #1)", "bot (bot.py #2)", "w.bin", "SyntaxError in broken.py":
@@ -126,7 +126,7 @@ def test_report_needs_no_saved_file_and_takes_endless_games_in_little_room(folde
     folder.agent("wild.py", "def fireShot(self): return -1, next(far)", "far = iter(range(10**9))")
     agents = "--p1", "wild", "--p2", "wild"
     folder.run("battle", *agents, "--games", 2, "--trust", "--report", "page.html")
-    figures = figures_in((folder.path / "page.html").read_text())
+    figures = figures_in((folder.path / "page.html").read_text("utf-8"))
     assert [agent["rank"] for agent in figures["agents"]] == [1, 1]
     assert len(json.dumps(figures)) < 20_000
 
@@ -151,6 +151,6 @@ def test_report_replaces_neither_results_nor_a_page_that_was_not_named(folder):
     assert "would be lost" in command("report", "r.db", "-o", "r.db", code=2)
     assert "is not a report" in command("report", "r.db", code=2)
     assert (folder.path / "r.db").read_bytes() == before
-    assert (folder.path / "r.html").read_text() == "mine"
+    assert (folder.path / "r.html").read_text("utf-8") == "mine"
     command("report", "r.db", "-o", "r.html")
     assert "The report is in r.html" in command("report", "r.db")

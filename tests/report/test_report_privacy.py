@@ -142,7 +142,7 @@ def test_nobody_from_an_export_reaches_the_page_and_aliases_last(folder, form):
     def publish():
         options = "--games", 2, "--seed", 1, "--jobs", 1, "--save", "r.db", "--report", "r.html"
         folder.run("tournament", folder.path / "week one", *options)
-        page = (folder.path / "r.html").read_text()
+        page = (folder.path / "r.html").read_text("utf-8")
         return page, {agent["name"]: agent["alias"] for agent in figures_in(page)["agents"]}
 
     def named(name):

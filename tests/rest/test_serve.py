@@ -1,7 +1,6 @@
 """`battlepy serve`, through real requests."""
 
 import re
-import signal
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -11,7 +10,7 @@ import pytest
 
 from battlepy.seats.sandboxed import why_not_confined
 from tests.rest_support import GRID, LABELS, SHIP_LABELS, serve
-from tests.support import PATIENCE, Folder, is_alive, wait_until
+from tests.support import PATIENCE, Folder, is_alive, press_ctrl_c, wait_until
 
 # It writes each hook that it gets, and does as the opponent's shots in row J tell it.
 WITNESS = """
@@ -65,7 +64,7 @@ class Server(httpx.Client):
     @contextmanager
     def game(self):
         """Gives a function that posts each of its calls in one game, and returns the last reply."""
-        self._heard_before = len(self.log.read_text())
+        self._heard_before = len(self.log.read_text("utf-8"))
         path = self.open_game()
         yield lambda *calls: [self.post(f"{path}/{call}") for call in calls][-1]
         assert self.delete(path).json() == {}
@@ -74,7 +73,7 @@ class Server(httpx.Client):
         """Those of the latest game, after `newGame`."""
 
         def heard():
-            _, began, text = self.log.read_text()[self._heard_before :].rpartition("newGame")
+            _, began, text = self.log.read_text("utf-8")[self._heard_before :].rpartition("newGame")
             hooks = re.findall(r"^\[bot.py] (.*)\n", text, re.M)
             return began and until in hooks and hooks
 
@@ -199,7 +198,7 @@ def test_failing_agent_gets_a_500_for_that_game_alone(server, order, reason):
         assert other("shot").is_success
         with server.game() as post:
             assert post("shot").is_success
-    assert f"bot.py failed ({reason})" in server.log.read_text()
+    assert f"bot.py failed ({reason})" in server.log.read_text("utf-8")
 
 
 def test_hung_agent_is_stopped_by_its_clock(folder):
@@ -212,15 +211,15 @@ def test_hung_agent_holds_up_neither_other_games_nor_ctrl_c(folder):
     with ThreadPoolExecutor() as threads:
         server.post(f"{(stuck := server.open_game())}/{HANG}")
         waiting = threads.submit(server.post, f"{stuck}/shot")
-        wait_until(lambda: "opponentShot" in server.log.read_text())
+        wait_until(lambda: "opponentShot" in server.log.read_text("utf-8"))
         with server.game() as post:
             assert post("shot").is_success
         assert not waiting.done()
         children = psutil.Process(server.process.pid).children(recursive=True)
-        server.process.send_signal(signal.SIGINT)
+        press_ctrl_c(server.process)
         assert server.process.wait(PATIENCE) == 130
-    assert server.log.read_text().splitlines()[-1].startswith("Stopped after 2 games")
-    assert "Traceback" not in server.log.read_text()
+    assert server.log.read_text("utf-8").splitlines()[-1].startswith("Stopped after 2 games")
+    assert "Traceback" not in server.log.read_text("utf-8")
     assert not any(child.is_running() for child in children)
 
 
@@ -238,7 +237,7 @@ def test_open_games_are_capped_and_a_freed_instance_is_reused(folder):
     assert server.post("/battleship/game").status_code == 503
     server.delete(first)
     server.open_game()
-    wait_until(lambda: "newGame 2" in server.log.read_text())
+    wait_until(lambda: "newGame 2" in server.log.read_text("utf-8"))
 
 
 def test_abandoned_games_expire_and_spare_instances_end(folder):
@@ -283,4 +282,4 @@ def test_agent_that_is_killed_from_outside_fails_one_game_and_plays_the_next(fol
         assert "(crash)" in post("shot").json()["error"]
     with server.game() as post:
         assert post("shot").json() == {"letter": "A", "number": 1}
-    assert "Traceback" not in server.log.read_text()
+    assert "Traceback" not in server.log.read_text("utf-8")

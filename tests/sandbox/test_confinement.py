@@ -2,8 +2,8 @@
 
 import errno
 import os
-import signal
 import socket
+import subprocess
 import sys
 from pathlib import Path
 
@@ -12,8 +12,9 @@ import pytest
 
 from battlepy import play_game
 from battlepy.sandbox.scratch import LARGEST_COPY
-from tests.support import is_alive, wait_until
+from tests.support import is_alive, needs_confinement, press_ctrl_c, wait_until
 
+pytestmark = needs_confinement
 IMPORTS = "import ctypes, os, resource, signal, socket, tempfile"
 
 
@@ -152,7 +153,7 @@ def test_file_in_a_samples_folder_is_not_trusted_for_its_name(folder):
 
 
 @pytest.mark.parametrize("command", ["battle", "tournament"])
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("ending", [press_ctrl_c, subprocess.Popen.kill])
 def test_no_process_or_scratch_folder_is_left_behind(folder, command, ending):
     temporary = folder.path / ".tmp"
     temporary.mkdir()
@@ -165,8 +166,8 @@ def test_no_process_or_scratch_folder_is_left_behind(folder, command, ending):
     wait_until(lambda: list(temporary.glob("*/tmp/stuck")))
     family = psutil.Process(run.pid).children(recursive=True)
     assert len(family) >= 3
-    (os.killpg if ending == signal.SIGINT else os.kill)(run.pid, ending)
-    assert run.wait() == (130 if ending == signal.SIGINT else -9)
+    ending(run)
+    assert run.wait() == (130 if ending is press_ctrl_c else -9)
     wait_until(lambda: not any(map(is_alive, family)))
     assert not list(temporary.iterdir())
     assert "Traceback" not in run.stderr.read()

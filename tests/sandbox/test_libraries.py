@@ -5,11 +5,10 @@ import os
 import shutil
 import sys
 
-import pytest
-
 from battlepy import play_game
+from tests.support import needs_confinement
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines agents")
+pytestmark = needs_confinement
 
 
 def install_editable(folder, name, path):

@@ -7,6 +7,8 @@ import threading
 import pytest
 
 from battlepy import Rules, play_game, play_match
+from battlepy.sandbox.meter import Meter, this_thread
+from tests.support import needs_linux
 
 CLOCK = 0.1
 BURN = """
@@ -20,6 +22,8 @@ either_seat = pytest.mark.parametrize("trust", [False, True])
 
 @pytest.fixture
 def busy_core(folder):
+    if not Meter(this_thread()).works:
+        pytest.skip("needs the scheduler's figures")
     folder.callback(os.sched_setaffinity, 0, allowed := os.sched_getaffinity(0))
     os.sched_setaffinity(0, {max(allowed)})
     for _ in range(6):
@@ -55,6 +59,7 @@ def test_computing_past_the_clock_forfeits_however_long_it_waited(folder, busy_c
     assert (game.winner, game.forfeit.reason) == (1, "clock")
 
 
+@needs_linux
 def test_callers_own_busy_thread_costs_a_sandboxed_agent_nothing(folder):
     """The referee then waits 5 ms for Python's lock after every turn."""
     folder.agent("bot.py")

@@ -101,6 +101,7 @@ def test_agent_that_never_finishes_loading_is_refused(folder):
         play_game("bot", "samples.follower")
 
 
+@needs_linux
 def test_cpu_burnt_between_turns_is_charged(folder):
     methods = """
         def newGame(self):

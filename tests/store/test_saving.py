@@ -2,10 +2,9 @@
 
 import json
 import os
-import resource
 import shutil
-import signal
 import sqlite3
+import subprocess
 from contextlib import closing
 from dataclasses import replace
 
@@ -20,7 +19,7 @@ from battlepy.stats.series import Series
 from battlepy.store.packing import packer_for
 from battlepy.store.reading import open_results
 from tests.strategies import records
-from tests.support import ROOT, wait_until, without_times
+from tests.support import ROOT, WINDOWS, needs_posix, press_ctrl_c, wait_until, without_times
 
 SAVED = ROOT / "tests" / "saved"
 PAUSING = """
@@ -73,14 +72,14 @@ def test_battle_keeps_every_game_in_under_400_bytes_and_is_not_played_twice(fold
     assert (folder.path / "run.db").read_bytes() == content
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("ending", [press_ctrl_c, subprocess.Popen.kill])
 def test_interrupted_battle_keeps_its_finished_games_and_is_played_again_whole(folder, ending):
     hold = pausing_agent(folder, "bot.py", at=8)
     command = "battle", "--p1", "bot", "--games", 20, "--trust", "--clock", 3600
     run = folder.start(*command, "--save", "run.db")
     wait_until((folder.path / ".hold.reached").exists)
     assert "in use by another run" in folder.run(*command, "--save", "run.db", code=2).stderr
-    run.send_signal(ending)
+    ending(run)
     run.wait()
     hold.unlink()
     resumed = folder.json(*command, "--save", "run.db")
@@ -109,6 +108,7 @@ def test_killed_tournament_resumes_to_the_result_of_an_unbroken_run(folder):
 
 
 def test_full_disk_loses_no_finished_match(folder):
+    resource = pytest.importorskip("resource")
     command = "tournament", "samples.random_player", "samples.follower", "samples.depth_first"
     command += "--games", 300, "--jobs", 1, "--save", "run.db"
     run = folder.start(
@@ -182,12 +182,15 @@ def test_file_of_format_1_opens_whole(folder):
     ] == expected["games"]
 
 
+@needs_posix
 def test_only_an_ordinary_file_can_hold_results(folder):
     os.mkfifo("pipe")
     assert "ordinary file" in folder.run("battle", "--save", "pipe", code=2).stderr
 
 
-@pytest.mark.parametrize("name", ["run?mode=ro#1.db", "100% résumé.db", ":memory:", "file:run"])
+@pytest.mark.parametrize(
+    "name", ["100% résumé#1.db", *([] if WINDOWS else ["run?mode=ro#1.db", ":memory:", "file:run"])]
+)
 def test_file_name_is_only_a_name(folder, name):
     folder.json("battle", "--games", 2, "--save", name)
     assert name in os.listdir(folder.path)

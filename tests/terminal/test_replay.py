@@ -1,7 +1,6 @@
 import re
 import shutil
 import sqlite3
-import termios
 from contextlib import closing
 
 import pytest
@@ -138,4 +137,4 @@ def test_terminal_steps_forward_and_back_and_on_to_the_next_game(saved, folder):
         terminal.wait_for(words)
     terminal.type("q")
     assert terminal.exit_code() == 0
-    assert termios.tcgetattr(terminal.descriptor)[3] & termios.ECHO
+    assert terminal.is_as_a_shell_leaves_it

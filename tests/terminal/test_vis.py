@@ -1,5 +1,4 @@
 import json
-import termios
 
 import click
 import pytest
@@ -41,8 +40,7 @@ def test_leaving_gives_back_the_terminal_and_shows_the_result_so_far(folder, key
     assert "Hunt and Target 0 : 0 Follower" in terminal.shown
     terminal.type(key)
     assert terminal.exit_code() == 130
-    modes = termios.tcgetattr(terminal.descriptor)[3]
-    assert modes & termios.ECHO and modes & termios.ICANON
+    assert terminal.is_as_a_shell_leaves_it
     assert terminal.shown.rfind("\x1b[?25h") > terminal.shown.rfind("\x1b[?25l")
     assert "1 game." in terminal.shown
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from battlepy.entries.bundled import SAMPLE_SPECS
-from tests.support import ROOT, without_times
+from tests.support import ROOT, symlink, without_times
 
 WEAK = "samples.random_player", "samples.rando_shotdrissian"
 
@@ -59,7 +59,7 @@ def test_folder_of_entries_lists_every_one_that_cannot_play(folder):
 
 
 def test_tournament_with_no_match_fails_and_writes_no_file(folder):
-    (folder.path / "gone.py").symlink_to("nowhere.py")
+    symlink("gone.py", "nowhere.py")
     done = folder.run(
         "tournament", "nope", "gone.py", "--csv", "a.csv", "--report", "a.html", code=1
     )
