@@ -28,3 +28,7 @@ class MachineError(BattlePyError):
 
 class UnreachableError(LoadError, MachineError):
     """The service behind a URL is down as its match starts."""
+
+
+class DebuggerQuit(BaseException):
+    """The user has left a debugger. It ends the command, and is no fault of the agent's."""

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 from battlepy.game.record import GameRecord
 from battlepy.game.seat import FaultError, Seat, explanations_of
+from battlepy.match.tally import SideTally
+from battlepy.seats.profile import Profile
 
 
 def with_explanations(games: Iterator[GameRecord], seats: Sequence[Seat]) -> Iterator[GameRecord]:
@@ -15,3 +17,12 @@ def with_explanations(games: Iterator[GameRecord], seats: Sequence[Seat]) -> Ite
             with suppress(FaultError):
                 packed[side] = explanations_of(seat)
         yield replace(record, explanations=(packed[0], packed[1]))
+
+
+def profiled(games: Iterator[GameRecord], seat: Seat, side: SideTally) -> Iterator[GameRecord]:
+    """Only a seat with Python in it has a profile."""
+    take = getattr(seat, "profile", bytes)
+    for record in games:
+        with suppress(FaultError):
+            side.profile.add(Profile.of_game(take()))
+        yield record

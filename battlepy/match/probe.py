@@ -65,7 +65,9 @@ class MemoryProbe:
     def __init__(self, source: Source, options: AgentOptions, side: int) -> None:
         self._source, self._side = source, side
         # Sandboxed even with --trust, or the fresh instance might overwrite what the agent saved.
-        self._options = replace(options, trust=False, debug=False, must_confine=False)
+        self._options = replace(
+            options, trust=False, debug=False, must_confine=False, explain=False, profile=False
+        )
         self._is_trusted = options.trust
         self._samples: list[_Sample] = []
         self._in_doubt = not isinstance(source, PythonSource)

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from battlepy.entries.source import Source
 from battlepy.game.record import Fault, GameRecord, Reason
+from battlepy.seats.profile import Profile
 
 MAX_CAUSES = 20
 OTHER_CAUSES = "other causes"
@@ -55,6 +56,8 @@ class SideTally:
     """The one that played."""
     memoryless: bool | None = field(default=None, compare=False)
     """Whether a probe found that it keeps nothing between games; `None` if there was none."""
+    profile: Profile = field(default_factory=Profile, compare=False, repr=False)
+    """Empty without --profile, and never saved."""
 
     @classmethod
     def of(cls, source: Source) -> SideTally:
@@ -114,6 +117,7 @@ class Tally:
             total.sinkings += side.sinkings
             total.shots_to_win += side.shots_to_win
             total.seconds += side.seconds
+            total.profile.add(side.profile)
             total.output = total.output or side.output
             for c in side.causes.values():
                 total.note(c.fault, before + c.first_game, late=c.late, count=c.count)

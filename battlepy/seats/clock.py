@@ -39,7 +39,9 @@ class Clock:
     A seat's `turn` does what `start` and `stop` do without calling them, for speed.
     """
 
-    def __init__(self, *, enforced: bool) -> None:
+    def __init__(self, *, enforced: bool, leeway: float = 0.0) -> None:
+        self.leeway = leeway
+        """The seconds of an overrun that are forgiven."""
         self.balance = 0.0
         self.allowance = self._limit = inf
         self.figures = memoryview(bytearray(24)).cast("d")
@@ -107,7 +109,7 @@ class Clock:
         """The seconds by which the agent is over its time. A later wait takes none of them back."""
         if self._enforced and perf_counter() - self._base.at >= self._limit:
             with WATCHDOG.lock:
-                self._excess = max(self._excess, self._charged_now() - self._limit)
+                self._excess = max(self._excess, self._charged_now() - self._limit - self.leeway)
         return self._excess
 
     def check(self, *, in_verdict: bool = False) -> None:

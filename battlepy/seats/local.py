@@ -3,9 +3,10 @@
 import os
 import sys
 from collections.abc import Callable
+from math import inf
 from time import perf_counter
 from types import FunctionType, MethodType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from battlepy import default_config
 from battlepy._context import (
@@ -17,7 +18,7 @@ from battlepy._context import (
     new_ships,
     set_defaults,
 )
-from battlepy.common.errors import LoadError
+from battlepy.common.errors import DebuggerQuit, LoadError
 from battlepy.common.paths import shown
 from battlepy.common.text import clip
 from battlepy.entries.source import ClassSource, PythonSource
@@ -37,6 +38,10 @@ from battlepy.player import GameClockViolationException, Player
 from battlepy.seats.clock import Clock
 from battlepy.seats.options import LOAD_SECONDS, AgentOptions
 from battlepy.seats.shots import as_shot
+from battlepy.seats.stopping import StoppingSeat, Terminal, is_quit
+
+if TYPE_CHECKING:
+    from battlepy.seats.profiler import Profiler
 
 MAX_NAME_LENGTH = 60
 _SUNK = Result.SUNK
@@ -60,7 +65,8 @@ class LocalSeat:
         self.reserve = b""
         """Memory that is given up to make room for describing a `MemoryError`."""
         self._source = source
-        self._rules = options.rules
+        self._options, self._rules = options, options.rules
+        self._profiler: Profiler | None = None
         self._clock = clock
         self._cells = {cell: cell for cell in options.rules.cells}
         self._shot: Cell = (0, 0)
@@ -84,7 +90,7 @@ class LocalSeat:
             self.randomness.adopt_numpy(seed_global=False)
             module = sys.modules.get(source.agent_class.__module__)
             home = os.path.dirname(getattr(module, "__file__", None) or os.getcwd())
-        self._formatter = FaultFormatter(home)
+        self._home, self._formatter = home, FaultFormatter(home)
         self.turn = _with_own_code(self.turn)  # type: ignore[method-assign]
         if options.explain:
             self._listen(ExplanationLog(options.rules))
@@ -98,12 +104,18 @@ class LocalSeat:
         except FaultError as error:
             raise LoadError(error.fault.message, error.fault.traceback) from error.__cause__
         self.randomness.is_loading = False
+        if self._options.profile and isinstance(self._source, PythonSource):
+            from battlepy.seats.profiler import Profiler
+
+            self._profiler = Profiler(self._source, self._clock.runs_in_this_thread)
         self._clock.settle()
 
     def close(self) -> None:
         CONTEXTS.pop(id(self._agent), None)
         LISTENERS.discard(self._context.log)
         self.randomness.close()
+        if self._profiler:
+            self._profiler.close()
         if self._importer:
             self._importer.close()
 
@@ -176,6 +188,15 @@ class LocalSeat:
 
     def explanations(self) -> bytes:
         return self._context.log.take() if self._context.log else b""
+
+    def profile(self) -> bytes:
+        return self._profiler.take() if self._profiler else b""
+
+    def debugged(self, shot: int, terminal: Terminal) -> StoppingSeat:
+        from battlepy.seats.debugger import DebuggedSeat
+
+        self._clock.leeway = inf
+        return DebuggedSeat(self, self._agent, self._home, shot, terminal)
 
     def suppose(self, shot: Cell, result: ShotResult) -> None:
         """Tells the agent what a shot did, as if it had fired it."""
@@ -279,6 +300,8 @@ class LocalSeat:
     def _forfeit(self, error: BaseException) -> FaultError:
         if self.ctrl_c_pressed:
             raise KeyboardInterrupt from None
+        if self._options.can_quit and (isinstance(error, DebuggerQuit) or is_quit(error)):
+            raise DebuggerQuit from None
         if isinstance(error, MemoryError):
             self.reserve = b""
         if self._importer and self._importer.hidden_fault:

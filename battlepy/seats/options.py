@@ -10,6 +10,8 @@ MIN_MEMORY_MIB, MAX_MEMORY_MIB = 64, 2**24
 DEFAULT_REMOTE_CLOCK = 30.0
 BATTLE_OUTPUT_LIMIT = 100_000
 TOURNAMENT_OUTPUT_LIMIT = 5_000
+PROFILE_LEEWAY = 10
+"""In clocks."""
 
 
 @dataclass(frozen=True)
@@ -28,3 +30,16 @@ class AgentOptions:
     """Whether to refuse a machine that can only keep agents in separate processes."""
     explain: bool = False
     """Whether to keep what agents say of their shots."""
+    profile: bool = False
+    debugger: bool = False
+    """Whether a seat may be asked to stop in a debugger."""
+
+    @property
+    def can_quit(self) -> bool:
+        """Whether the user may be in a debugger. Elsewhere an agent cannot end a run so."""
+        return self.debug or self.debugger
+
+    @property
+    def leeway(self) -> float:
+        """Seconds that an agent may go over its clock. Measuring it slows it down."""
+        return PROFILE_LEEWAY * self.rules.clock * self.profile

@@ -3,10 +3,12 @@
 import pickle
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from math import inf
 from random import Random
 from time import perf_counter
+from types import FrameType
 
-from battlepy.common.errors import LoadError
+from battlepy.common.errors import DebuggerQuit, LoadError
 from battlepy.entries.source import PythonSource
 from battlepy.game.explanation import MAX_BYTES
 from battlepy.game.grid import Grid
@@ -19,9 +21,11 @@ from battlepy.sandbox.launch import launch, why_unconfined
 from battlepy.sandbox.mailbox import Asker
 from battlepy.seats import runner, wire
 from battlepy.seats.clock import BALANCE, Clock
+from battlepy.seats.debug_channel import DebugAsker
 from battlepy.seats.options import LOAD_SECONDS, AgentOptions
 from battlepy.seats.output import Writer
 from battlepy.seats.process_setup import Setup
+from battlepy.seats.stopping import StoppingSeat, Terminal
 from battlepy.seats.supervisor import Supervisor
 from battlepy.seats.watchdog import WATCHDOG
 from battlepy.seats.wire import TURN_AFTER_A_MISS
@@ -53,7 +57,8 @@ class SandboxedSeat:
         self.hints: list[str] = []
         self._options, self._seed = options, seed
         self._wire = wire.wire_for(options.rules)
-        self._clock = Clock(enforced=not options.debug)
+        self._clock = Clock(enforced=not options.debug, leeway=options.leeway)
+        self._stop: tuple[int, Terminal] | None = None
         self.supervisor = Supervisor(source, self._clock, write)
 
     @property
@@ -95,6 +100,8 @@ class SandboxedSeat:
                     Reason.CRASH, "it did not start again", str(error), error.traceback
                 )
                 raise FaultError(fault) from None
+        if self._stop:
+            self._asker, self._clock.leeway = DebugAsker(self._asker, *self._stop), inf
         self._clock.reset(self._options.rules.clock)
         return self._understand(self._ask(wire.START), Grid)
 
@@ -128,6 +135,17 @@ class SandboxedSeat:
     def explanations(self) -> bytes:
         return self._fetch(wire.GET_EXPLANATIONS)[:MAX_BYTES]
 
+    def profile(self) -> bytes:
+        return self._fetch(wire.GET_PROFILE)
+
+    def debugged(self, shot: int, terminal: Terminal) -> StoppingSeat:
+        self._stop = shot, terminal
+        return self
+
+    def break_in(self, frame: FrameType | None) -> None:
+        if self.supervisor.process:
+            self.supervisor.process.interrupt()
+
     def _fetch(self, message: bytes) -> bytes:
         """On the clock of the game in hand. What a process knew is gone when it has ended."""
         return self._send(message, bytes) if self.supervisor.process else b""
@@ -156,6 +174,8 @@ class SandboxedSeat:
         supervisor = self.supervisor
         if data == b"":
             raise supervisor.crash_fault()
+        if data == wire.QUIT and self._options.can_quit:
+            raise DebuggerQuit
         try:
             reply = self._wire.read_reply(data, self._read_more)
         except wire.GarbledError:

@@ -23,7 +23,7 @@ def trusted_seat(
     rival: Source | None = None,
 ) -> Iterator[LocalSeat]:
     with (
-        closing(Clock(enforced=not options.debug)) as clock,
+        closing(Clock(enforced=not options.debug, leeway=options.leeway)) as clock,
         closing(LocalSeat(source, options, seed, clock)) as seat,
         hosting(Guest(seat, clock, None if options.debug else write)),
     ):

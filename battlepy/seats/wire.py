@@ -21,7 +21,9 @@ from battlepy.loading.faults import MAX_MESSAGE, MAX_TRACEBACK
 from battlepy.sandbox.mailbox import LOWEST_ANSWER
 from battlepy.seats.local import MAX_NAME_LENGTH
 
-LOAD, GET_STATE, GET_EXPLANATIONS = b"l", b"g", b"e"
+LOAD, GET_STATE, GET_EXPLANATIONS, GET_PROFILE = b"l", b"g", b"e", b"p"
+QUIT = b"q"
+"""The reply of an agent whose debugger the user has left."""
 SHOT, FLEET, NOTE = b"x", b"f", b"j"
 STATE = b"r"
 """Bytes that the seat does not look inside. An agent's random state goes both ways like this."""
