@@ -6,6 +6,8 @@ RESTING, ALONE, SHARING = range(3)
 """A process does not wait briefly, or does so on its own core, or on one with its opponent."""
 SAVING_SECONDS = 3e-6
 """By an answer that is seen without blocking."""
+LONG_TURN_SECONDS, LONG_TURN_WEIGHT = 500e-6, 4
+"""Such a turn suggests a busy machine, where both sides also lose time that is not seen."""
 FIRST_CREDIT_SECONDS = 500e-6
 MAX_CREDIT_SECONDS = 10e-3
 SHORTEST_REST, LONGEST_REST, REST_PER_SECOND_LOST = 1000, 200_000, 6e6
@@ -35,6 +37,8 @@ class BriefWait:
             self._take_rest()
 
     def count_blocked(self, seconds: float) -> None:
+        if seconds > LONG_TURN_SECONDS:
+            seconds *= LONG_TURN_WEIGHT
         saved, self.answered = self.answered * SAVING_SECONDS, 0
         self._gain += saved - seconds
         self._credit = min(self._credit + saved, MAX_CREDIT_SECONDS) - seconds

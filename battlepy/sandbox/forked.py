@@ -10,6 +10,7 @@ import sys
 import tempfile
 import threading
 from contextlib import ExitStack, suppress
+from functools import cached_property
 
 from battlepy.common.errors import TRY_AGAIN, BattlePyError, MachineError
 from battlepy.sandbox.mailbox import Channel
@@ -36,15 +37,18 @@ class ForkServer:
                 env=clean_environment(),
                 cwd="/",
                 # Out of reach of Ctrl-C and of a kill of the engine's group, so it can tidy up.
-                # Not a session: Linux schedules that as a group, which makes every turn slower.
-                process_group=0,
+                start_new_session=True,
             )
         atexit.register(self.close)
+
+    @cached_property
+    def why_unconfined(self) -> str | None:
+        """Waits for it to be ready."""
         if not (greeting := self.channel.recv(_MESSAGE_SIZE)):
             if self.process.wait() < 0:
                 raise MachineError(f"the sandbox was killed as it started. {TRY_AGAIN}")
             raise BattlePyError("the sandbox did not start. Install BattlePy again, then retry.")
-        self.why_unconfined = None if greeting == CONFINED else greeting.decode()
+        return None if greeting == CONFINED else greeting.decode()
 
     def close(self) -> None:
         if self.owner == os.getpid():
@@ -58,12 +62,14 @@ _server: ForkServer | None = None
 _starting = threading.Lock()
 
 
-def fork_server(program: str) -> ForkServer:
+def fork_server(program: str, *, ready: bool = True) -> ForkServer:
     """This process's own, started at first need."""
     global _server
     with _starting:
         if not _server or _server.owner != os.getpid() or _server.process.poll() is not None:
             _server = ForkServer(program)
+        if ready:
+            _ = _server.why_unconfined
         return _server
 
 
@@ -105,6 +111,10 @@ class ForkedProcess(AgentProcess):
             cause = detail or "the sandbox has been killed"
             raise MachineError(f"an agent's process could not be started: {cause}. {TRY_AGAIN}")
         self.pid, self.scratch = int(pid), detail
+
+    @staticmethod
+    def prepare(program: str) -> None:
+        fork_server(program, ready=False)
 
     @staticmethod
     def why_unconfined(program: str) -> str | None:

@@ -6,7 +6,6 @@ It outlives the engine just long enough to leave nothing behind, even after `kil
 
 # ruff: noqa: E402 (type checks for another system stop at the assert)
 import faulthandler
-import fcntl
 import gc
 import os
 import selectors
@@ -14,7 +13,6 @@ import signal
 import socket
 import sys
 import tempfile
-import termios
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
@@ -62,7 +60,6 @@ def _is_dying(pid: int) -> bool:
 
 def main(program_name: str, temporary_folder: str) -> NoReturn:
     engine = socket.socket(fileno=0)
-    _leave_terminal()
     change_policy(os.SCHED_BATCH, os.SCHED_OTHER)
     program = import_module(program_name)
     confiner = Confiner(temporary_folder)
@@ -90,13 +87,6 @@ def main(program_name: str, temporary_folder: str) -> NoReturn:
         os._exit(0)
 
 
-def _leave_terminal() -> None:
-    """Job control then neither ends this process, nor stops an agent that reads the keyboard."""
-    signal.signal(signal.SIGHUP, signal.SIG_IGN)
-    with suppress(OSError), open("/dev/tty", "rb", 0) as terminal:
-        fcntl.ioctl(terminal, termios.TIOCNOTTY)
-
-
 def _fork(
     descriptors: list[int], temporary_folder: str, program: ModuleType, confiner: Confiner
 ) -> Child | None:
@@ -122,6 +112,8 @@ def _become_agent(
 ) -> NoReturn:
     try:
         die_with_parent()
+        # Linux shares a core out by session, so two agents in one would wait for each other.
+        os.setsid()
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         channel = Channel(_REQUESTS, _REPLIES, open_page(descriptors.pop()))
         keyboard, output, *channels = descriptors

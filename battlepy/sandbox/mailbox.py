@@ -20,7 +20,7 @@ from os import read, write
 from time import perf_counter
 from typing import NamedTuple
 
-from battlepy.sandbox.brief_wait import RESTING, SHARING, BriefWait
+from battlepy.sandbox.brief_wait import LONG_TURN_SECONDS, RESTING, SHARING, BriefWait
 
 if sys.platform == "win32":
     from battlepy.sandbox.windows_pipe import read as read_reply
@@ -37,6 +37,7 @@ ENGINE_LOOKS = 4000
 PROCESS_LOOKS = 80
 """Those that a process with a core to itself makes before it starts to time its wait."""
 PROCESS_WAIT_SECONDS = 150e-6
+REST_PER_SECOND_GIVEN = 100
 
 _MAIL = 0
 _BLOCKING = 1
@@ -86,6 +87,7 @@ class Asker:
         self._words[_BLOCKING], self._words[_MANNER] = True, brief_wait.manner
         self._brief_wait = brief_wait
         self._looks = range(ENGINE_LOOKS)
+        self._give_way_after = 0.0
         self._may_have_written = _readiness(self._replies)
 
     def ask(self, question: int, is_turn: bool = True) -> int | bytes:
@@ -100,10 +102,15 @@ class Asker:
                 write(self._requests, NUDGE)
             except OSError:
                 return b""
-            if words[_MAIL] == question:
-                _give_way()
             if (answer := words[_MAIL]) < 0:
                 return answer
+            if (began := perf_counter()) > self._give_way_after:
+                _give_way()
+                if (seconds := perf_counter() - began) > LONG_TURN_SECONDS:
+                    # Some other process may have taken a whole time slice.
+                    self._give_way_after = began + min(seconds * REST_PER_SECOND_GIVEN, 1)
+                if (answer := words[_MAIL]) < 0:
+                    return answer
         elif not words[_BLOCKING]:
             for _ in self._looks:
                 if (answer := words[_MAIL]) != question:
