@@ -17,6 +17,11 @@ def launch(program: str, *, with_terminal: bool) -> AgentProcess:
     return _Process(program, with_terminal=with_terminal)
 
 
+def prepare(program: str) -> None:
+    """Begins, in the background, what the first `launch` would have to wait for."""
+    _Process.prepare(program)
+
+
 def why_unconfined(program: str) -> str | None:
     """What keeps agents from being confined here, or `None` if they are confined."""
     return _Process.why_unconfined(program)

@@ -65,6 +65,10 @@ class SpawnedProcess(AgentProcess):
         """Sets `_process`, and sees to it that it dies with the engine."""
 
     @staticmethod
+    def prepare(program: str) -> None:
+        """Each process starts from nothing."""
+
+    @staticmethod
     def why_unconfined(program: str) -> str | None:
         return "confinement needs Linux. To get it, run BattlePy in WSL 2 or a Linux container"
 
