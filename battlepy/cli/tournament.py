@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 
 import click
@@ -16,12 +17,14 @@ from battlepy.cli.command import (
     warn_of_gap,
     write_file,
 )
+from battlepy.cli.formats import check_plan, format_options, plan_of
 from battlepy.cli.running import Outputs, run_options
-from battlepy.cli.workers import WorkerChoice, check_match_count, matches_option, worker_options
+from battlepy.cli.workers import WorkerChoice, matches_option, worker_options
 from battlepy.common.errors import BattlePyError, MachineError, UsageError
 from battlepy.common.text import counted
 from battlepy.entries.bundled import SAMPLE_SPECS
 from battlepy.entries.gather import Entries, gather
+from battlepy.entries.source import Source
 from battlepy.match.seeds import seed_or_new
 from battlepy.match.settings import Settings
 from battlepy.report.results_json import tournament_json
@@ -38,9 +41,7 @@ MAX_UNPLAYED_SHOWN = 20
 @click.argument("agents", nargs=-1, metavar="[AGENT]...")
 @options.games_option(100, "Games in each match.")
 @matches_option("Separate matches for each pair, each with fresh instances.")
-@click.option(
-    "--gauntlet", metavar="AGENT", help="Play only this agent against each of the others."
-)
+@format_options
 @worker_options
 @click.option("--csv", type=options.OutputFile(), help="Write the standings for a spreadsheet.")
 @options.unconfined_option
@@ -50,7 +51,10 @@ def tournament(
     agents: tuple[str, ...],
     games: int,
     matches: int | None,
-    gauntlet: str | None,
+    format: str | None,
+    gauntlet: tuple[str, ...],
+    rounds: int | None,
+    finals: int | None,
     jobs: int | None,
     cluster: str | None,
     csv: str | None,
@@ -60,17 +64,16 @@ def tournament(
     outputs: Outputs,
     agent_options: AgentOptions,
 ) -> None:
-    """Play a round robin, and rank the agents.
+    """Play a round robin, a gauntlet, a Swiss or a knockout, and rank the agents.
 
     An AGENT is a module (mybot), a path (bots/alice.py), a URL, or a folder of entries. With none,
     the bundled samples play.
     """
     choice = WorkerChoice.of(jobs, cluster, in_view=agent_options.debug or outputs.vis)
+    plan = plan_of(format, bool(gauntlet), matches or 1, rounds, finals)
     entries = gather(agents or SAMPLE_SPECS, gauntlet, main=main)
     _check_size(entries)
-    count, repeats = len(entries.sources), matches or 1
-    most_matches = repeats * (count - 1 if gauntlet else count * (count - 1) // 2)
-    check_match_count(most_matches, "Give fewer --matches.")
+    most_matches = check_plan(plan, entries)
     entries.freeze(trust=agent_options.trust and not cluster)
     outputs.refuse_clash(entries.sources.values(), csv)
     must_confine = entries.from_strangers and not unconfined
@@ -80,7 +83,7 @@ def tournament(
     settings = Settings("tournament", agent_options, games, seed_or_new(seed))
     with outputs.store(settings, seed_given=seed is not None) as store:
         settings = replace(settings, seed=store.settings.seed) if store else settings
-        run = Tournament(entries, settings, repeats, store)
+        run = Tournament(entries, settings, plan, store)
 
         def play() -> None:
             with choice.start(most_matches) as workers:
@@ -101,7 +104,7 @@ def _write_csv(run: Tournament, path: str | None) -> None:
     if path:
         from battlepy.report.standings_csv import standings_csv
 
-        write_file(path, standings_csv(run.lineup, run.standings()))
+        write_file(path, standings_csv(run.lineup, run.standings(), run.bracket()))
 
 
 def _check_size(entries: Entries) -> None:
@@ -134,15 +137,26 @@ def _follow(run: Tournament, workers: Workers, outputs: Outputs) -> None:
     run.admit(workers)
     warn_of_gap(run.confinement_gap)
     if not (planned := run.lineup.match_count):
-        raise BattlePyError("fewer than two entries could be loaded, so no match was played.")
+        few = "only --gauntlet agents" if len(run.lineup.entrants) > 1 else "fewer than two entries"
+        raise BattlePyError(f"{few} could be loaded, so no match was played.")
     for note in run.notes:
         notify(note)
+    run.seed_bracket(lambda sources: _seeded(sources, run.settings, workers))
 
     def state() -> tuple[float, str]:
-        return run.schedule.share_done, f"{len(run.schedule.tallies):,} of {planned:,} matches"
+        return run.share_done, f"{len(run.schedule.tallies):,} of {planned:,} matches"
 
     with outputs.watcher(run.settings) as watch:
         follow(run.play(workers, watch), state, bar=watch is None, delay=0)
+
+
+def _seeded(sources: Sequence[Source], settings: Settings, workers: Workers) -> list[str]:
+    from battlepy.authoring.seeding import Seeding
+
+    seeding = Seeding(sources, settings)
+    show_bar = not settings.options.debug
+    follow(seeding.play(workers), lambda: (seeding.share_done, "seeding"), bar=show_bar, delay=0)
+    return seeding.order()
 
 
 def _show(run: Tournament, as_json: bool) -> None:
@@ -154,4 +168,4 @@ def _show(run: Tournament, as_json: bool) -> None:
         from battlepy.terminal.tournament_result import tournament_lines
 
         width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 200
-        print_lines(tournament_lines(run.lineup, run.tallies, run.standings(), run.settings, width))
+        print_lines(tournament_lines(run, width))

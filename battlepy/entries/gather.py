@@ -26,8 +26,8 @@ class Entries:
     """For those from a course's export, disqualified or not."""
     from_strangers: bool = False
     """Whether any came from a folder of entries."""
-    gauntlet: str | None = None
-    """The spec of the one who is to play all the others."""
+    gauntlet: set[str] = field(default_factory=set)
+    """The specs of those who are to play all the others."""
     origin: Origin = field(default_factory=Origin)
 
     def add(self, spec: str, find: Callable[[], PythonSource | RemoteSource]) -> None:
@@ -41,8 +41,8 @@ class Entries:
         by_id: dict[str, PythonSource | RemoteSource] = {}
         for source in with_distinct_ids(self.sources.values()):
             first = by_id.setdefault(source.id, source)
-            if source.spec == self.gauntlet:
-                self.gauntlet = first.spec
+            if source.spec in self.gauntlet:
+                self.gauntlet = self.gauntlet - {source.spec} | {first.spec}
         self.sources = {}
         for source in by_id.values():
             self.add(source.spec, partial(freeze, source, trust=trust))
@@ -50,7 +50,7 @@ class Entries:
 
 def gather(
     specs: Sequence[str],
-    gauntlet: str | None = None,
+    gauntlet: Sequence[str] = (),
     *,
     main: str | None = None,
     at_least_two: bool = True,
@@ -77,11 +77,10 @@ def gather(
             named.append(spec)
         if os.path.isdir(path) and (folder or spec in entries.disqualified):
             folders.add(path)
-    if gauntlet is not None:
-        runner = locate(gauntlet, main)
+    for runner in (locate(spec, main) for spec in gauntlet):
         same = (spec for spec, source in entries.sources.items() if _is_same(source, runner))
-        entries.gauntlet = next(same, runner.spec)
-        if entries.gauntlet not in entries.sources:
+        entries.gauntlet.add(entered := next(same, runner.spec))
+        if entered not in entries.sources:
             entries.sources[runner.spec] = runner
             named.append(runner.spec)
     folders |= folders_of(entries.sources.values())

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
 from battlepy.entries.origin import Origin
 from battlepy.entries.source import Person, Source
+from battlepy.match.rounds import KNOCKOUT, Format, Round
 
 
 class Entrant(NamedTuple):
@@ -31,7 +33,7 @@ class Entrant(NamedTuple):
 
 type Pairing = tuple[Entrant, Entrant]
 type MatchKey = tuple[str, str, int]
-"""Both ids, and which of their separate matches it is, from 0."""
+"""Both ids, and which of their separate matches it is: from 0, or `KNOCKOUT`."""
 
 
 class PlannedMatch(NamedTuple):
@@ -50,8 +52,8 @@ class Lineup:
     entrants: tuple[Entrant, ...]
     disqualified: dict[str, str] = field(default_factory=dict)
     """The reason, by spec."""
-    gauntlet: str | None = None
-    """The id of the one who plays all the others, if this is no round robin."""
+    gauntlet: tuple[str, ...] = ()
+    """In a gauntlet, the ids of those who play all the others, and not each other."""
     people: dict[str, Person] = field(default_factory=dict)
     """By spec, for entries from a course's export."""
     is_battle: bool = False
@@ -61,6 +63,12 @@ class Lineup:
     baselines: list[str] = field(default_factory=list)
     """In a grading, the ids of those that each of the others meets, and meets alone."""
     origin: Origin = field(default_factory=Origin)
+    format: Format = Format.ROUND_ROBIN
+    swiss_rounds: int = 0
+    finals: int = 0
+    """How many go on to a knockout."""
+    rounds: tuple[Round, ...] = field(default=(), compare=False)
+    """Those that have been paired so far."""
 
     def pairings(self) -> list[Pairing]:
         """A tournament's sides follow from the ids, so the order of entrants changes no game."""
@@ -70,15 +78,30 @@ class Lineup:
         return [
             (first, second)
             for first, second in combinations(self._in_order(self.entrants), 2)
-            if self.gauntlet in (None, first.agent, second.agent)
+            if self._meet(first.agent, second.agent)
         ]
 
     @property
     def match_count(self) -> int:
-        if self.baselines:
-            return self.repeats * len(self.pairings())
-        others = max(len(self.entrants) - 1, 0)
-        return self.repeats * (others if self.gauntlet else others * (others + 1) // 2)
+        ranked = self.ranked_match_count
+        return ranked and ranked + max(self.finals - 1, 0)
+
+    @property
+    def ranked_match_count(self) -> int:
+        """Without the finals."""
+        size, runners = len(self.entrants), len(self.gauntlet or self.baselines)
+        if self.format is Format.KNOCKOUT:
+            return max(size - 1, 0)
+        if self.format is Format.SWISS:
+            return self.repeats * self.swiss_rounds * (size // 2)
+        return self.repeats * (runners * (size - runners) if runners else size * (size - 1) // 2)
+
+    def is_ranked(self, repeat: int) -> bool:
+        """Whether such a match counts in the standings, as one of the finals does not."""
+        return repeat != KNOCKOUT or self.format is Format.KNOCKOUT
+
+    def rounds_of(self, format: Format) -> list[Round]:
+        return [round for round in self.rounds if round.format is format]
 
     def matches(self) -> Iterator[PlannedMatch]:
         """Each entrant is probed against its neighbours in the lineup, or against the gauntlet."""
@@ -90,16 +113,45 @@ class Lineup:
         for repeat in range(1, self.repeats):
             yield from (PlannedMatch(pairing, repeat) for pairing in pairings)
 
+    def matches_in(self, round: Round) -> Iterator[PlannedMatch]:
+        """Each entrant is probed in the first round that it plays, unless that is a final."""
+        if round.format.is_fixed:
+            yield from self.matches()
+            return
+        by_id, first = {entrant.agent: entrant for entrant in self.entrants}, self.rounds[0]
+        probed = by_id if round is first else first.byes if round is self.rounds[1] else ()
+        for repeat in self._repeats_in(round):
+            for one, two in round.meetings:
+                probe = repeat <= 0 and self.is_ranked(repeat) and (one in probed or two in probed)
+                yield PlannedMatch((by_id[one], by_id[two]), repeat, probe)
+
     def has_match(self, pairing: Pairing, repeat: int) -> bool:
-        """Whether two of its entrants are to play this match."""
+        """Whether two of its entrants are to play this match, in the rounds so far."""
         agents = [entrant.agent for entrant in pairing]
         if self.is_battle:
             return repeat < self.repeats and agents == [entrant.agent for entrant in self.entrants]
-        return repeat < self.repeats and agents[0] != agents[1] and self.gauntlet in (None, *agents)
+        if repeat == KNOCKOUT or not self.format.is_fixed:
+            return self.key(pairing, repeat) in self._paired
+        return repeat < self.repeats and agents[0] != agents[1] and self._meet(*agents)
 
     def key(self, pairing: Pairing, repeat: int = 0) -> MatchKey:
         first, second = self._in_order(pairing)
         return first.agent, second.agent, repeat
+
+    @cached_property
+    def _paired(self) -> set[MatchKey]:
+        return {
+            (*meeting, repeat)
+            for round in self.rounds
+            for meeting in round.meetings
+            for repeat in self._repeats_in(round)
+        }
+
+    def _repeats_in(self, round: Round) -> Iterable[int]:
+        return [KNOCKOUT] if round.format is Format.KNOCKOUT else range(self.repeats)
+
+    def _meet(self, one: str, two: str) -> bool:
+        return not self.gauntlet or (one in self.gauntlet) != (two in self.gauntlet)
 
     def _in_order(self, entrants: Iterable[Entrant]) -> list[Entrant]:
         if self.is_battle:

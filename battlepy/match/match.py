@@ -14,6 +14,7 @@ from battlepy.loading.randomness import seeded_state
 from battlepy.match.budget import Budgets
 from battlepy.match.inspection import with_explanations
 from battlepy.match.opening import AgentSeat, open_agent, pin_to_core
+from battlepy.match.rounds import KNOCKOUT
 from battlepy.match.seeds import derive_seed
 from battlepy.match.tally import SideTally, Tally
 from battlepy.seats.options import AgentOptions
@@ -21,6 +22,8 @@ from battlepy.seats.output import CapturedOutput
 from battlepy.seats.scripted import AbsentSeat
 
 MAX_GAMES = 10**9
+EXTRA_GAMES = 20
+"""The most that a level knockout match goes on for, a pair at a time."""
 
 
 def check_games(games: int) -> None:
@@ -48,6 +51,10 @@ class Match:
     @property
     def odd_first(self) -> int:
         return self.seed_of("lot") % 2 if self.by_lot else 0
+
+    @property
+    def extra_games(self) -> int:
+        return EXTRA_GAMES if self.repeat == KNOCKOUT else 0
 
     def seed_of(self, side: int | Literal["lot"]) -> int:
         later = [self.repeat] if self.repeat else []
@@ -101,7 +108,7 @@ def open_match(
         for played, seated in zip(tally.sides, seats, strict=True):
             played.name, played.hints = seated.name, seated.hints
         referee = Referee(match.options.rules, seats)
-        games = play_games(referee, match.games, tally, match.odd_first)
+        games = play_games(referee, match.games, tally, match.odd_first, match.extra_games)
         if match.graded:
             games = _reseeding(seats[1], match.seed_of(1), games, match.games)
         if match.options.explain:
@@ -122,17 +129,20 @@ def _reseeding(
 
 
 def play_games(
-    referee: Referee, games: int, tally: Tally, odd_first: int = 0
+    referee: Referee, games: int, tally: Tally, odd_first: int = 0, extra_games: int = 0
 ) -> Iterator[GameRecord]:
     """Side 0 fires first in the first game, and then they alternate.
 
-    Side `odd_first` does in the last of an odd number of games.
+    Side `odd_first` does in the last of an odd number of games. While the sides are then
+    level, they play further pairs of games, up to `extra_games`.
     """
     budgets = Budgets(referee.seats)
     overdrawn: dict[int, Fault] = {}
-    for number in range(games):
-        first = number % 2
+    for number in range(games + extra_games):
+        first = (number if number < games else number - games) % 2
         if first == 0:
+            if number >= games and tally.leader is not None:
+                return
             # Only between pairs of games, so that two agents that hang alike run out together.
             overdrawn = overdrawn or budgets.overdrawn(number)
             if number == games - 1:

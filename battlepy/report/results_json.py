@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 from battlepy.entries.source import is_url
 from battlepy.game.record import Fault
 from battlepy.match.lineup import Lineup
+from battlepy.match.rounds import KNOCKOUT, Format
 from battlepy.match.tally import Cause, Tally
 from battlepy.stats.series import Series, memoryless_agents, series_by_pair
 
 if TYPE_CHECKING:
+    from battlepy.tournament.formats.knockout import Bracket
     from battlepy.tournament.standings import Standing
     from battlepy.tournament.tournament import Tournament
 
@@ -33,22 +35,55 @@ def tournament_json(run: Tournament) -> Json:
     memoryless = memoryless_agents(tallies)
     result: Json = {
         "seed": seed,
+        "format": lineup.format,
         "standings": [
             standing_json(s) | person_json(lineup, s.entrant.spec) for s in run.standings()
         ],
         "disqualified": disqualified_json(lineup),
         "unplayed": [
-            {"ids": ids, "repeat": repeat, "reason": reason}
+            {"ids": ids, **_which_json(repeat), "reason": reason}
             for (*ids, repeat), reason in sorted(run.schedule.unplayed.items())
         ],
         "matches": [
-            _match_json(tally, repeat, memoryless, seed)
+            _match_json(tally, repeat, memoryless, seed) | _which_json(repeat)
             for (*_, repeat), tally in sorted(run.schedule.tallies.items())
         ],
     }
     if lineup.repeats > 1:
-        result["pairs"] = [_series_json(series, seed) for series in series_by_pair(tallies)]
+        ranked = [t for key, t in sorted(run.schedule.tallies.items()) if lineup.is_ranked(key[2])]
+        result["pairs"] = [_series_json(series, seed) for series in series_by_pair(ranked)]
+    if lineup.format is Format.SWISS:
+        result["rounds"] = [
+            {"pairs": round.meetings, "bye": next(iter(round.byes), None)}
+            for round in lineup.rounds_of(Format.SWISS)
+        ]
+    if lineup.format is Format.KNOCKOUT or lineup.finals:
+        result["knockout"] = _bracket_json(run.bracket())
     return result
+
+
+def _which_json(repeat: int) -> Json:
+    return {"repeat": max(repeat, 0), "knockout": repeat == KNOCKOUT}
+
+
+def _bracket_json(bracket: Bracket) -> Json:
+    rounds = [
+        {
+            "name": round.name,
+            "matches": [
+                {
+                    "ids": match.agents,
+                    "wins": match.tally and list(map(match.wins, match.agents)),
+                    "winner": match.winner,
+                    "by_lot": match.by_lot,
+                }
+                for match in round.matches
+            ],
+        }
+        for round in bracket.rounds
+    ]
+    seeding = sorted(bracket.seeds, key=bracket.seeds.__getitem__)
+    return {"seeding": seeding, "rounds": rounds, "winner": bracket.winner}
 
 
 def _match_json(tally: Tally, repeat: int, memoryless: Collection[str], seed: int) -> Json:
@@ -92,6 +127,7 @@ def standing_json(standing: Standing) -> Json:
         "match_wins": standing.match_wins,
         "match_draws": standing.match_draws,
         "match_losses": standing.match_losses,
+        "byes": standing.byes,
         "game_wins": standing.game_wins,
         "games": standing.games,
         "elo": _rounded(standing.elo.value),
@@ -99,6 +135,8 @@ def standing_json(standing: Standing) -> Json:
         "elo_high": _rounded(standing.elo.high),
         "close_to_next": standing.close_to_next,
         "weaker_than_next": standing.weaker_than_next,
+        "previous_rank": standing.previous_rank,
+        "rank_change": standing.rank_change,
         "forfeits": dict(sorted(standing.forfeits.items())),
     }
 

@@ -8,19 +8,24 @@ from unicodedata import normalize
 from battlepy.common.text import plain
 from battlepy.match.lineup import Lineup
 from battlepy.report.results_json import Json, disqualified_json, person_json, standing_json
+from battlepy.tournament.formats.knockout import Bracket
 from battlepy.tournament.standings import Standing
 
 COLUMNS = (
     *("rank", "agent", "name", "points", "match_wins", "match_draws", "match_losses"),
     *("game_wins", "games", "elo", "elo_low", "elo_high", "forfeits"),
     *("id", "file", "student", "student_id", "disqualified"),
+    *("byes", "previous_rank", "rank_change", "knockout_place"),
 )
 
 
-def standings_csv(lineup: Lineup, standings: Sequence[Standing]) -> bytes:
+def standings_csv(lineup: Lineup, standings: Sequence[Standing], bracket: Bracket) -> bytes:
     """The disqualified come last, with the reason and no rank."""
+    places = bracket.places if bracket.winner else {}
     ranked = [
-        standing_json(s) | person_json(lineup, s.entrant.spec) | {"forfeits": s.forfeits.total()}
+        standing_json(s)
+        | person_json(lineup, s.entrant.spec)
+        | {"forfeits": s.forfeits.total(), "knockout_place": places.get(s.agent)}
         for s in standings
     ]
     barred = [row | {"disqualified": row["reason"]} for row in disqualified_json(lineup)]

@@ -4,13 +4,15 @@ Rows are only ever added.
 """
 
 import json
-from dataclasses import asdict
+from collections.abc import Iterable
+from dataclasses import asdict, fields
 from typing import Any
 
 from battlepy.entries.origin import Origin
 from battlepy.entries.source import Person
 from battlepy.game.rules import Rules
 from battlepy.match.lineup import Entrant, Lineup, Pairing
+from battlepy.match.rounds import Format, Round
 from battlepy.match.settings import Settings
 from battlepy.match.tally import SideTally, Tally, Verdict
 from battlepy.seats.options import AgentOptions
@@ -52,15 +54,32 @@ def read_settings(text: str) -> Settings:
 
 
 def write_lineup(lineup: Lineup) -> str:
+    """Without its rounds, which are added one by one."""
+    saved = {f.name: getattr(lineup, f.name) for f in fields(lineup) if f.name != "rounds"}
     entrants = [entrant._asdict() for entrant in lineup.entrants]
-    return json.dumps(vars(lineup) | {"entrants": entrants, "origin": vars(lineup.origin)})
+    return json.dumps(saved | {"entrants": entrants, "origin": vars(lineup.origin)})
 
 
-def read_lineup(text: str) -> Lineup:
-    saved = dict(json.loads(text))
-    entrants = tuple(map(_read_entrant, saved.pop("entrants")))
-    people = {spec: Person(*fields) for spec, fields in dict(saved.pop("people", {})).items()}
-    return Lineup(entrants, people=people, origin=Origin(**saved.pop("origin", {})), **saved)
+def read_lineup(text: str, rounds: Iterable[str]) -> Lineup:
+    saved = migration.lineup_fields(dict(json.loads(text)))
+    return Lineup(
+        tuple(map(_read_entrant, saved.pop("entrants"))),
+        people={spec: Person(*person) for spec, person in dict(saved.pop("people", {})).items()},
+        origin=Origin(**saved.pop("origin", {})),
+        gauntlet=tuple(saved.pop("gauntlet")),
+        format=Format(saved.pop("format")),
+        rounds=tuple(map(_read_round, rounds)),
+        **saved,
+    )
+
+
+def write_round(round: Round) -> str:
+    return json.dumps(round._asdict())
+
+
+def _read_round(text: str) -> Round:
+    saved = json.loads(text)
+    return Round(Format(saved["format"]), tuple((one, two) for one, two in saved["pairs"]))
 
 
 def write_match(pairing: Pairing, repeat: int) -> str:

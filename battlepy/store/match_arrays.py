@@ -52,7 +52,7 @@ class ArrayReader:
 
     def read(self, match: SavedMatch) -> MatchArrays:
         """The match has a game or more."""
-        rows = self._results.packed_games(match.number)
+        rows = self._results.packed_games(match.number, 1, match.tally.games)
         with self._results.parsing():
             parts = [self._read_batch(batch) for batch in batched(rows, BATCH, strict=False)]
             winners, shots, forfeited, ships, openings = zip(*parts, strict=True)
@@ -68,7 +68,7 @@ class ArrayReader:
         return whole
 
     def _read_batch(self, games: Sequence[PackedGame]) -> MatchArrays:
-        firsts, winners, fleets1, fleets2, _, _, _, _, faults = zip(*games, strict=True)
+        firsts, winners, fleets1, fleets2, _, _, _, _, faults, _ = zip(*games, strict=True)
         require(set(firsts).issubset(SIDES))
         shots_by = self._results.packer.shots_by
         shots = [[shots_by(game, side) for game in games] for side in SIDES]

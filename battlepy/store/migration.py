@@ -13,6 +13,7 @@ NEW_TABLES = (
     "examinations (id INTEGER PRIMARY KEY, json TEXT NOT NULL)",
     """explanations (match INTEGER NOT NULL, game INTEGER NOT NULL, side INTEGER NOT NULL,
         zlib BLOB NOT NULL, UNIQUE (match, game, side))""",
+    "rounds (run INTEGER NOT NULL, json TEXT NOT NULL)",
 )
 
 
@@ -26,6 +27,13 @@ def add_new_tables(database: sqlite3.Connection, *, temporary: bool = False) -> 
 def entrant_fields(saved: dict[str, Any]) -> dict[str, Any]:
     """In format 1, an entrant's id was its spec."""
     return {"spec": saved["agent"]} | saved
+
+
+def lineup_fields(saved: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 had round robins, and gauntlets of one agent."""
+    gauntlet = saved.get("gauntlet") or []
+    gauntlet = [gauntlet] if isinstance(gauntlet, str) else gauntlet
+    return {"format": "gauntlet" if gauntlet else "round-robin"} | saved | {"gauntlet": gauntlet}
 
 
 def match_fields(text: str) -> dict[str, Any]:

@@ -24,7 +24,7 @@ def outcomes(results: ResultsFile, match: SavedMatch) -> Iterator[Outcome]:
     size = struct.calcsize(results.packer.shot_type)
     count = 0
     with results.parsing():
-        for number, game in enumerate(results.packed_games(match.number), 1):
+        for number, game in enumerate(results.packed_games(match.number, 1, match.tally.games), 1):
             require(game.winner in (*SIDES, None))
             shots = len(results.packer.shots_by(game, game.winner or 0)) // size
             yield Outcome(number, game.winner, shots, forfeit_in(game.faults))

@@ -4,14 +4,13 @@ import os
 import sqlite3
 import struct
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import starmap
+from itertools import count, starmap
 from pathlib import Path
-from typing import NamedTuple
-from urllib.parse import quote
+from typing import Any, NamedTuple
 
 from battlepy.common.errors import BattlePyError, UsageError
 from battlepy.entries.files import RESULTS_APPLICATION_ID
@@ -22,17 +21,23 @@ from battlepy.match.lineup import Entrant, Lineup, MatchKey, Pairing
 from battlepy.match.seeds import derive_seed
 from battlepy.match.settings import Settings
 from battlepy.match.tally import SideTally, Tally
-from battlepy.store import layout, migration
+from battlepy.store import layout
 from battlepy.store.packing import PackedGame, Packer, packer_for
+from battlepy.store.sharing import Reader
 from battlepy.store.versions import Versions
 
 _GAMES = """SELECT first, winner, fleet1, fleet2, shots, strays, microseconds1, microseconds2,
     faults.json FROM games LEFT JOIN faults ON faults.id = games.faults
     WHERE match = ? AND number BETWEEN ? AND ? ORDER BY number"""
 _EXPLANATIONS = "SELECT side, zlib FROM explanations WHERE match = ? AND game = ?"
+_MATCHES = """SELECT matches.*, finished, tally FROM matches LEFT JOIN results ON match = id
+    ORDER BY id"""
 _LAST_NUMBER = 2**62
+_GAMES_A_READ = 4096
 _FIRST_BYTE = b"S"
 """SQLite writes it into an empty file that it opens on a FAT drive under macOS."""
+
+type Rows = Callable[[str, Sequence[object]], list[Any]]
 
 
 class SavedMatch(NamedTuple):
@@ -55,31 +60,28 @@ class SavedMatch(NamedTuple):
 
 @contextmanager
 def open_results(path: str) -> Iterator[ResultsFile]:
-    """For reading. Whatever is wrong with the file is raised as a `BattlePyError`."""
+    """For reading, also while a run writes the file. Its matches are those of the first look.
+
+    Whatever is wrong with the file is raised as a `BattlePyError`.
+    """
     if not os.path.exists(path):
         raise UsageError(f"there is no file {path}. Make one with `--save {path}` on a run.")
-    with connected(path, "rw") as database:
-        # One long read, so that a run which starts now cannot change the file under us.
-        database.execute("BEGIN")
-        results = ResultsFile(database, path)
+    with errors_explained(path), closing(Reader(path)) as reader:
+        results = ResultsFile(reader.rows, path)
         if results.is_blank:
             raise UsageError(f"{path} is empty. Fill it with `--save {path}` on a run.")
-        if results.format < layout.FORMAT:
-            migration.add_new_tables(database, temporary=True)
         yield results
 
 
 @contextmanager
-def connected(path: str, mode: str) -> Iterator[sqlite3.Connection]:
+def errors_explained(path: str) -> Iterator[None]:
+    """Connect within it."""
     # SQLite takes any file of one byte as empty. Once connected, reading it would drop our lock.
     with suppress(OSError):
         if os.path.getsize(path) == 1 and Path(path).read_bytes() != _FIRST_BYTE:
             raise _not_ours(path)
-    # Not `as_uri`, whose imports take a tenth as long as a usual battle.
-    address = f"file:{quote(bytes(Path(path).absolute()), safe='')}?mode={mode}"
     try:
-        with closing(sqlite3.connect(address, timeout=0.2, uri=True, autocommit=True)) as database:
-            yield database
+        yield
     except sqlite3.DatabaseError as error:
         raise _explained(error, path) from None
 
@@ -112,14 +114,13 @@ def _damaged(path: str) -> UsageError:
 
 
 class ResultsFile:
-    def __init__(self, database: sqlite3.Connection, path: str) -> None:
-        self._database = database
-        self.path = path
-        application, self.format = (
-            database.execute(f"PRAGMA {field}").fetchone()[0]
-            for field in ("application_id", "user_version")
-        )
+    def __init__(self, rows: Rows, path: str) -> None:
+        self._rows, self.path = rows, path
+        self._seen: dict[str, list[Any]] = {}
         self.is_blank = os.path.getsize(path) <= len(_FIRST_BYTE)
+        application, self.format = (
+            rows(f"PRAGMA {field}", ())[0][0] for field in ("application_id", "user_version")
+        )
         if application != RESULTS_APPLICATION_ID and not self.is_blank:
             raise _not_ours(path)
         if self.format > layout.FORMAT:
@@ -131,7 +132,7 @@ class ResultsFile:
     @cached_property
     def settings(self) -> Settings:
         with self.parsing():
-            (text,) = self._database.execute("SELECT json FROM settings").fetchone()
+            ((text,),) = self._table("SELECT json FROM settings")
             return layout.read_settings(text)
 
     @cached_property
@@ -140,9 +141,15 @@ class ResultsFile:
 
     def lineups(self) -> list[Lineup]:
         """One for each run, the latest last. Format 1 has none for battles."""
-        rows = self._database.execute("SELECT lineup FROM runs ORDER BY id").fetchall()
+        runs = self._table("SELECT id, lineup FROM runs ORDER BY id")
+        rounds = (
+            self._table("SELECT run, json FROM rounds ORDER BY rowid") if self.format > 1 else []
+        )
         with self.parsing():
-            return [layout.read_lineup(text) for (text,) in rows]
+            return [
+                layout.read_lineup(text, (round for of, round in rounds if of == run))
+                for run, text in runs
+            ]
 
     def lineup(self) -> Lineup | None:
         """That of the latest tournament; `None` in a file of battles."""
@@ -152,7 +159,7 @@ class ResultsFile:
         """In a grading: each entry's check and score as JSON, the latest last."""
         if self.is_blank:
             return []
-        rows = self._database.execute("SELECT json FROM examinations ORDER BY id")
+        rows = self._table("SELECT json FROM examinations ORDER BY id")
         return [text for (text,) in rows]
 
     def alias(self, agent: str, person: Person | None = None) -> str:
@@ -161,20 +168,16 @@ class ResultsFile:
         A person's is salted, because a student's number is easy to guess.
         """
         with self.parsing():
-            (salt,) = self._database.execute("SELECT hex FROM salt").fetchone()
+            ((salt,),) = self._table("SELECT hex FROM salt")
         return f"{derive_seed(0, (salt, person.number) if person else agent):064x}"[:8]
 
     def matches(self) -> list[SavedMatch]:
         """Every match, with those that were interrupted or whose agents have since changed."""
         if self.is_blank:
             return []
-        rows = self._database.execute(
-            "SELECT matches.*, finished, tally FROM matches LEFT JOIN results ON match = id "
-            "ORDER BY id"
-        )
         saved = []
         with self.parsing():
-            for number, agents, finished, text in rows.fetchall():
+            for number, agents, finished, text in self._table(_MATCHES):
                 pairing, repeat = layout.read_match(agents)
                 tally = layout.read_tally(text) if text else self._count_again(number, pairing)
                 saved.append(
@@ -195,7 +198,12 @@ class ResultsFile:
     def packed_games(
         self, match: int, first: int = 1, last: int = _LAST_NUMBER
     ) -> Iterator[PackedGame]:
-        return starmap(PackedGame, self._database.execute(_GAMES, (match, first, last)))
+        """A match that is being played may by now have more games than its tally."""
+        for start in count(first, _GAMES_A_READ):
+            rows = self._rows(_GAMES, (match, start, min(start + _GAMES_A_READ - 1, last)))
+            yield from starmap(PackedGame, rows)
+            if len(rows) < _GAMES_A_READ:
+                return
 
     def games(self, match: int, first: int = 1, last: int = _LAST_NUMBER) -> Iterator[GameRecord]:
         """Games are numbered from 1."""
@@ -209,12 +217,18 @@ class ResultsFile:
         """Apart from `games`, since they are many times a record's size."""
         packed = [b"", b""]
         with self.parsing():
-            for side, data in self._database.execute(_EXPLANATIONS, (match, game)):
+            for side, data in self._rows(_EXPLANATIONS, (match, game)):
                 packed[side] = zlib.decompressobj().decompress(data, MAX_BYTES)
         return packed[0], packed[1]
 
+    def _table(self, query: str) -> list[Any]:
+        """Read once, so that all that is shown agrees while a run adds to the file."""
+        if query not in self._seen:
+            self._seen[query] = self._rows(query, ())
+        return self._seen[query]
+
     def _count_again(self, match: int, pairing: Pairing) -> Tally:
-        """For a battle that was killed before it could save its tally."""
+        """For a battle that is being played, or was killed before it could save its tally."""
         first, second = (SideTally(entrant.agent, entrant.name) for entrant in pairing)
         tally = Tally((first, second))
         for record in self.games(match):

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
 from time import perf_counter
 from typing import Self
@@ -12,35 +12,35 @@ from battlepy.common.errors import UsageError
 from battlepy.entries.files import RESULTS_APPLICATION_ID
 from battlepy.game.record import GameRecord
 from battlepy.match.lineup import Lineup, Pairing
+from battlepy.match.rounds import Round
 from battlepy.match.settings import Settings
 from battlepy.match.tally import Tally
 from battlepy.sandbox.signals import ctrl_c_deferred
 from battlepy.store import layout, migration
 from battlepy.store.packing import PackedGame
-from battlepy.store.reading import ResultsFile, connected
+from battlepy.store.reading import ResultsFile, errors_explained
+from battlepy.store.sharing import connect, make_one_file, sole_writer
 
 COMMIT_SECONDS = 0.2
 _LAST_GAME = "SELECT coalesce(max(number), 0) FROM games WHERE match = ?"
+_ADD_ROUND = "INSERT INTO rounds SELECT max(id), ? FROM runs"
 _ADD_GAME = "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
 
 @contextmanager
 def open_store(path: str, settings: Settings) -> Iterator[Store]:
-    """Holds the file against other runs. Only a blank file takes these `settings`.
-
-    Find the agents' files first: if this process opens and closes the file, it loses its lock.
-    """
-    is_new = not os.path.lexists(path)
+    """Holds the file against other runs. Only a blank file takes these `settings`."""
     if os.path.exists(path) and not os.path.isfile(path):
         raise UsageError(f"{path} cannot hold results. Name an ordinary file.")
-    with connected(path, "rwc") as database:
-        database.execute("PRAGMA locking_mode = EXCLUSIVE")
-        database.execute("BEGIN EXCLUSIVE")
+    is_new = not os.path.lexists(path)
+    with errors_explained(path), sole_writer(path), closing(connect(path, "mode=rwc")) as database:
+        # The first read undoes whatever a killed run left half written.
+        database.execute("PRAGMA user_version")
         store = Store(database, path, settings)
-        database.execute("ROLLBACK")
         try:
             yield store
         finally:
+            make_one_file(database)
             if is_new and store.is_blank:
                 database.close()
                 with suppress(OSError):
@@ -49,17 +49,26 @@ def open_store(path: str, settings: Settings) -> Iterator[Store]:
 
 class Store(ResultsFile):
     def __init__(self, database: sqlite3.Connection, path: str, settings: Settings) -> None:
-        super().__init__(database, path)
+        super().__init__(lambda query, values: database.execute(query, values).fetchall(), path)
+        self._database = database
         if self.is_blank:
             self.settings = settings
         # An agent that forfeits every game does so in the same words, which are saved once.
         self._fault_id = lru_cache(maxsize=256)(self._add_faults)
 
-    def add_lineup(self, lineup: Lineup) -> None:
-        if not self.is_blank and self.format == layout.FORMAT and self.lineups()[-1:] == [lineup]:
-            return
+    def add_lineup(self, lineup: Lineup) -> Lineup:
+        """If it is the latest already, it is returned with its saved rounds."""
+        latest = self.lineups()[-1:] if self.format == layout.FORMAT else []
+        if latest == [lineup]:
+            return latest[0]
         with self._transaction():
             self._insert("runs", None, layout.write_lineup(lineup))
+        return lineup
+
+    def add_round(self, round: Round) -> None:
+        """To the latest lineup."""
+        with self._transaction():
+            self._database.execute(_ADD_ROUND, [layout.write_round(round)])
 
     def add_examination(self, text: str) -> None:
         with self._transaction():
@@ -98,7 +107,10 @@ class Store(ResultsFile):
     def _transaction(self) -> Iterator[None]:
         run = self._database.execute
         try:
-            run("BEGIN")
+            # A blank file gets its header first, by which it is known as ours at any moment.
+            if not self.is_blank:
+                run("PRAGMA journal_mode = WAL")
+            run("BEGIN IMMEDIATE")
             if self.is_blank:
                 run(f"PRAGMA application_id = {RESULTS_APPLICATION_ID}")
                 for table in layout.TABLES:
@@ -115,6 +127,7 @@ class Store(ResultsFile):
                 run("ROLLBACK")
             raise
         self.is_blank, self.format = False, layout.FORMAT
+        self._seen.clear()
 
     def _insert(self, table: str, *values: object) -> int:
         marks = ", ".join("?" * len(values))

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from battlepy.common.text import counted, plain
 from battlepy.match.labels import side_labels
+from battlepy.match.rounds import KNOCKOUT
 from battlepy.store.outcomes import Outcome
 from battlepy.store.reading import SavedMatch
 from battlepy.terminal.wording import table_lines
@@ -15,7 +16,8 @@ def match_lines(matches: Sequence[SavedMatch], current: Collection[int]) -> Iter
     rows = [("Match", "Wins", "Draws", "Forfeits", "")]
     for match in matches:
         tally = match.tally
-        state = "" if match.number in current else "superseded"
+        stage = "knockout" if match.repeat == KNOCKOUT else ""
+        state = stage if match.number in current else "superseded"
         rows.append(
             (
                 f"{match.number:>{digits}}  {' against '.join(side_labels(tally))}",

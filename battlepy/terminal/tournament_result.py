@@ -7,10 +7,10 @@ from dataclasses import replace
 import click
 
 from battlepy.common.text import counted, plain
-from battlepy.match.lineup import Lineup
-from battlepy.match.settings import Settings
+from battlepy.match.rounds import Format
 from battlepy.match.tally import Cause, Tally
 from battlepy.stats.intervals import Mean
+from battlepy.terminal.bracket import bracket_lines
 from battlepy.terminal.wording import (
     cause_lines,
     file_lines,
@@ -18,30 +18,33 @@ from battlepy.terminal.wording import (
     mixed_contest_lines,
     table_lines,
 )
-from battlepy.tournament.standings import Standing
+from battlepy.tournament.standings import RANKED_BY, Standing
+from battlepy.tournament.tournament import Tournament
 
 MAX_CAUSES_SHOWN = 3
 _NARROWEST_COLUMN = 3
 _CLOSE, _WEAKER = "~", "!"
 
 
-def tournament_lines(
-    lineup: Lineup,
-    tallies: Sequence[Tally],
-    standings: Sequence[Standing],
-    settings: Settings,
-    width: int,
-) -> Iterator[str]:
+def tournament_lines(run: Tournament, width: int) -> Iterator[str]:
     """The details come first, so that the standings are what stays on the screen."""
+    lineup, settings, tallies, standings = run.lineup, run.settings, run.tallies, run.standings()
     if files := list(file_lines(lineup.entrants)):
         yield from (*files, "")
     for agent, reason in lineup.disqualified.items():
         yield click.style(f"{plain(agent)} is disqualified:", fg="red")
         yield from (f"  {plain(reason)}", "")
     yield from _trouble_lines(tallies, standings)
-    if tallies:
-        yield from _crosstable_lines(tallies, standings, width)
+    if tallies and lineup.format is not Format.KNOCKOUT:
+        ranked = [t for (*_, repeat), t in run.schedule.tallies.items() if lineup.is_ranked(repeat)]
+        yield from _crosstable_lines(ranked, standings, width)
         yield from _standings_lines(standings)
+        if lineup.format is not Format.ROUND_ROBIN:
+            yield RANKED_BY[lineup.format]
+        if lineup.rounds_of(Format.KNOCKOUT):
+            yield ""
+    labels = {standing.agent: standing.label for standing in standings}
+    yield from bracket_lines(run.bracket(), labels, settings.games)
     yield from mixed_contest_lines((s.agent for s in standings), settings.options.rules)
     if any(side.output for tally in tallies for side in tally.sides):
         yield "What agents printed is kept with the results: --json shows it."
@@ -59,11 +62,16 @@ def _numbered(standing: Standing, number: int, count: int) -> str:
 
 
 def _standings_lines(standings: Sequence[Standing]) -> Iterator[str]:
-    rows = [("Standings", "Points", "W-D-L", "Games won", "Elo", "95% interval", "")]
+    has_changes = any(standing.is_new or standing.previous_rank for standing in standings)
+    has_byes = any(standing.byes for standing in standings)
+    points = *["Change"] * has_changes, "Points", *["Byes"] * has_byes
+    rows = [("Standings", *points, "W-D-L", "Games won", "Elo", "95% interval", "")]
     rows += [
         (
             _numbered(standing, standing.rank, len(standings)),
+            *[_change(standing)] * has_changes,
             f"{standing.points:g}",
+            *[str(standing.byes or "")] * has_byes,
             f"{standing.match_wins}-{standing.match_draws}-{standing.match_losses}",
             f"{standing.game_wins:,}",
             f"{standing.elo.value:+z.0f}",
@@ -80,6 +88,12 @@ def _standings_lines(standings: Sequence[Standing]) -> Iterator[str]:
         yield "- has no interval: its matches are too few to tell their spread. Add --matches 5."
     if any(standing.weaker_than_next for standing in standings):
         yield f"{_WEAKER} ranks higher than the next one down, but is clearly weaker by Elo."
+
+
+def _change(standing: Standing) -> str:
+    if standing.is_new:
+        return "new"
+    return f"{standing.rank_change:+}" if standing.rank_change else "="
 
 
 def _interval(elo: Mean) -> str:

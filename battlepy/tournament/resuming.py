@@ -14,14 +14,24 @@ def resume_notes(
 ) -> Iterator[str]:
     if not saved:
         return
-    yield f"Already saved: {len(kept):,} of {counted(lineup.match_count, 'match', 'matches')}."
-    missing: Counter[str] = Counter()
-    for entrant in lineup.entrants:
-        rivals = len(lineup.entrants) - 1 if lineup.gauntlet in (None, entrant.agent) else 1
-        missing[entrant.agent] = rivals * lineup.repeats
-    missing.subtract(agent for *agents, _ in kept for agent in set(agents))
     versions = Versions(lineup)
     latest = {versions.successor(entrant): entrant for match in saved for entrant in match.pairing}
+    if not (lineup.format.is_fixed or lineup.rounds):
+        yield "The rounds are paired afresh. A saved match counts if its agents meet again."
+        for entrant in lineup.entrants:
+            if entrant in latest and (change := change_between(latest[entrant], entrant)):
+                yield f"{entrant.spec} plays all its matches again: {change}."
+        return
+    yield f"Already saved: {len(kept):,} of {counted(lineup.match_count, 'match', 'matches')}."
+    if not lineup.format.is_fixed:
+        return
+    missing: Counter[str] = Counter()
+    size, runners = len(lineup.entrants), lineup.gauntlet or lineup.baselines
+    for entrant in lineup.entrants:
+        rivals = size - len(runners) if entrant.agent in runners else len(runners) or size - 1
+        missing[entrant.agent] = rivals * lineup.repeats
+    ranked = (agents for *agents, repeat in kept if lineup.is_ranked(repeat))
+    missing.subtract(agent for agents in ranked for agent in set(agents))
     for entrant in dict.fromkeys(lineup.entrants):
         if not missing[entrant.agent]:
             continue

@@ -13,6 +13,7 @@ from battlepy.tournament.match_queue import MatchQueue
 from battlepy.tournament.workers import Job, Workers
 
 if TYPE_CHECKING:
+    from battlepy.store.reading import SavedMatch
     from battlepy.store.writing import Store
 
 type _Outcome = Progress | PlayedMatch | UnplayedMatch
@@ -30,6 +31,7 @@ class Schedule:
         self.unplayed: dict[MatchKey, str] = {}
         """Matches that were spoilt by no fault of an agent's, with the reason."""
         self._settings, self._sources, self._store = settings, sources, store
+        self._spare: list[SavedMatch] = []
         self._queue = MatchQueue(())
         self._left = 0
         self._begun: dict[MatchKey, float] = {}
@@ -49,12 +51,22 @@ class Schedule:
         """Takes over the saved matches that still count. Returns what to tell the user of that."""
         if not self._store:
             return []
-        from battlepy.store.reading import matches_of
         from battlepy.tournament.resuming import resume_notes
 
-        saved = self._store.matches()
-        self.tallies = {key: m.tally for key, m in matches_of(lineup, saved).items() if m.finished}
+        saved = self._spare = self._store.matches()
+        self.take_saved(lineup)
         return list(resume_notes(lineup, saved, self.tallies))
+
+    def take_saved(self, lineup: Lineup) -> None:
+        """After `resume`, for a lineup that has gained a round."""
+        if not self._spare:
+            return
+        from battlepy.store.reading import matches_of
+
+        found = {key: m for key, m in matches_of(lineup, self._spare).items() if m.finished}
+        self.tallies |= {key: match.tally for key, match in found.items()}
+        taken = {match.number for match in found.values()}
+        self._spare = [match for match in self._spare if match.number not in taken]
 
     def missing(self, matches: Iterable[PlannedMatch]) -> Iterator[PlannedMatch]:
         return (match for match in matches if not self.tallies or match.key not in self.tallies)

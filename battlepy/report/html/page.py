@@ -51,6 +51,9 @@ def _notes(lineup: Lineup | None, matches: Sequence[SavedMatch]) -> Iterator[str
             f"{counted(planned, 'match', 'matches')} played."
         )
     if lineup and lineup.gauntlet:
-        yield "This is a gauntlet: one agent played all the others, who did not play each other."
+        yield (
+            f"This is a gauntlet: {counted(len(lineup.gauntlet), 'agent')} played all the others, "
+            "who did not play each other."
+        )
     if cut := sum(not match.finished for match in matches):
         yield f"Interrupted: {counted(cut, 'match', 'matches')}. The games that were played count."

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from battlepy.match.rounds import KNOCKOUT
 from battlepy.match.settings import Settings
 from battlepy.report.html.roster import Roster
 from battlepy.stats.conclusion import conclusion
@@ -18,7 +19,7 @@ class Pairs:
         self._is_tournament = settings.command == "tournament"
         self._memoryless = memoryless_agents(match.tally for match in matches)
         by_pair: dict[tuple[int, ...], list[SavedMatch]] = {}
-        for match in matches:
+        for match in (match for match in matches if match.repeat != KNOCKOUT):
             by_pair.setdefault(tuple(roster.places(match)), []).append(match)
         self._sentences = {
             places: self._sentence(places, Series([m.tally for m in played], self._margin))
@@ -32,6 +33,8 @@ class Pairs:
         return "" if others else first
 
     def sentence(self, match: SavedMatch) -> str:
+        if match.repeat == KNOCKOUT:
+            return ""
         return self._sentences[tuple(self._roster.places(match))]
 
     def win_rate(self, match: SavedMatch, side: int) -> Mean:

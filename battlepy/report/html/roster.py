@@ -15,7 +15,9 @@ from battlepy.match.tally import Tally
 from battlepy.report.html.people import PeopleRedactor
 from battlepy.report.html.privacy import Redactor, Spec
 from battlepy.store.reading import ResultsFile, SavedMatch
-from battlepy.tournament.standings import rank
+from battlepy.tournament.formats.knockout import Bracket
+from battlepy.tournament.history import previous_ranks
+from battlepy.tournament.standings import Basis, rank
 
 type Key = tuple[str, str, bool]
 """Id, fingerprint, and whether it is the second side of a match against itself."""
@@ -43,7 +45,16 @@ class Roster:
         self._specs = numbered({key: self._spec(e.spec, Spec.of(e)) for key, e in entrants.items()})
         self._entrants = {self._specs[key]: entrant for key, entrant in entrants.items()}
         public = [Entrant(spec, self._name(spec), "") for spec in self._entrants]
-        self.standings = rank(public, list(map(self._public_tally, matches)))
+        self._public = {
+            e.agent: self._specs[e.agent, e.fingerprint, False] for e in lineup.entrants
+        }
+        tallies = {lineup.key(match.pairing, match.repeat): match.tally for match in matches}
+        self.bracket = Bracket(lineup, tallies, results.settings.seed)
+        """It alone has the true ids, which `place_of` takes."""
+        basis = Basis.of(lineup, tallies, results.settings.seed)
+        basis = basis._replace(previous_ranks=previous_ranks(results)).renamed(self._public)
+        ranked = [self._public_tally(match) for match in matches if lineup.is_ranked(match.repeat)]
+        self.standings = rank(public, ranked, basis)
         self.aliases = self._aliases()
         """By public spec: what links call each. It stays when entries come, go and change."""
         self.disqualified = sorted(
@@ -55,6 +66,9 @@ class Roster:
     def places(self, match: SavedMatch) -> list[int]:
         """Each side's index in `standings`."""
         return [self._places[self._specs[key]] for key in _keys(match)]
+
+    def place_of(self, agent: str) -> int:
+        return self._places[self._public[agent]]
 
     def message(self, place: int, text: str) -> str:
         """One line, of what the agent at this index in `standings` said."""

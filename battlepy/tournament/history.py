@@ -1,0 +1,33 @@
+"""How today's entrants ranked in the run before."""
+
+from battlepy.match.lineup import Lineup
+from battlepy.store.reading import ResultsFile, matches_of
+from battlepy.store.versions import Versions
+from battlepy.tournament.standings import standings_of
+
+
+def previous_ranks(results: ResultsFile) -> dict[str, int]:
+    """In the last earlier tournament that was played to its end. It is empty if there is none.
+
+    They are by today's ids. One who has left keeps its place, under an empty id.
+    """
+    *earlier, latest = [run for run in results.lineups() if not run.is_battle] or [Lineup(())]
+    # Adding finals, or moving the entries, does not make another week of it.
+    while earlier and _contest(earlier[-1]) == _contest(latest):
+        earlier.pop()
+    saved = [match for match in results.matches() if match.finished] if earlier else []
+    for lineup in reversed(earlier):
+        tallies = {key: match.tally for key, match in matches_of(lineup, saved).items()}
+        if sum(lineup.is_ranked(repeat) for *_, repeat in tallies) == lineup.ranked_match_count:
+            successor = Versions(latest).successor
+            return {
+                today.agent if (today := successor(standing.entrant)) else "": standing.rank
+                for standing in standings_of(lineup, tallies, results.settings.seed)
+            }
+    return {}
+
+
+def _contest(lineup: Lineup) -> tuple[object, ...]:
+    """All that decides its standings."""
+    entrants = [(entrant.agent, entrant.fingerprint, entrant.file) for entrant in lineup.entrants]
+    return entrants, lineup.format, lineup.gauntlet, lineup.swiss_rounds, lineup.repeats
