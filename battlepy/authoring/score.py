@@ -17,6 +17,7 @@ from battlepy.entries.source import Source
 from battlepy.game.record import Fault
 from battlepy.game.rules import DEFAULT_RULES, Rules
 from battlepy.match.api import Agent, source_of
+from battlepy.match.inspection import debug_stop
 from battlepy.match.labels import numbered
 from battlepy.match.match import check_games
 from battlepy.match.opening import confinement_gap
@@ -143,6 +144,9 @@ class Scoring:
         if block.load_error:
             self.load_errors[score.agent] = block.load_error
             self._require_an_agent()
+        if self.options.debug:
+            for cause in block.tally.sides[AGENT].causes.values():
+                raise debug_stop(block.fleets.start + cause.first_game, score.name, cause.fault)
 
     def _require_an_agent(self) -> None:
         if self.scores:

@@ -13,6 +13,7 @@ from battlepy.game.record import Ending, Fault, GameRecord
 from battlepy.game.referee import Referee
 from battlepy.game.rules import Rules
 from battlepy.match.budget import SPENT
+from battlepy.match.inspection import profiled
 from battlepy.match.match import play_games
 from battlepy.match.opening import AgentSeat, open_agent, pin_to_core
 from battlepy.match.probe import MemoryProbe
@@ -78,6 +79,8 @@ def play_block(
             side = block.tally.sides[AGENT]
             side.name, side.hints = seat.name, seat.hints
             games = _games(seat, _draw_fleets(options.rules, seed, fleets), block.tally)
+            if options.profile:
+                games = profiled(games, seat, side)
             for record in probe.sampling(seat, games, len(fleets)) if probed else games:
                 sunk = record.ending is Ending.SUNK
                 block.shots.append(len(record.shots_by(AGENT)) if sunk else 0)

@@ -65,6 +65,7 @@ class Score:
     def add(self, block: Block) -> None:
         played = block.tally.sides[AGENT]
         self.side.seconds += played.seconds
+        self.side.profile.add(played.profile)
         self.unfinished += block.tally.draws
         for cause in played.causes.values():
             game = block.fleets.start + cause.first_game

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import replace
+from functools import partial
 from math import ceil
 
 import click
@@ -16,7 +17,9 @@ from battlepy.cli.command import (
     warn_if_unconfined,
 )
 from battlepy.cli.flags import unusual_flags
+from battlepy.cli.repeating import repeat_command
 from battlepy.cli.running import Outputs, run_options
+from battlepy.cli.stopping import Stopping, play_to_stop, stop_options
 from battlepy.cli.workers import WorkerChoice, check_match_count, matches_option, worker_options
 from battlepy.common.errors import UsageError
 from battlepy.common.shell import command_line
@@ -71,6 +74,8 @@ MATCHES_FOR_AN_INTERVAL = 10
 )
 @worker_options
 @options.main_option
+@options.profile_option
+@stop_options
 @run_options
 def battle(
     p1: str,
@@ -84,6 +89,7 @@ def battle(
     cluster: str | None,
     main: str | None,
     seed: int | None,
+    stopping: Stopping | None,
     outputs: Outputs,
     agent_options: AgentOptions,
 ) -> None:
@@ -92,6 +98,15 @@ def battle(
     An AGENT is a module (mybot), a path (bots/alice.py) or a URL. Text after a space is passed to
     it as its argstring.
     """
+    if stopping:
+        games = games or max(GAMES, stopping.stop_at[0])
+        match = stopping.match([p1, p2], main, agent_options, games, seed_or_new(seed))
+        play_to_stop(match, stopping, as_json=outputs.as_json, seed_given=seed is not None)
+        return
+    if agent_options.profile and outputs.save:
+        raise UsageError("--profile loosens the clock, so its games cannot be kept with --save.")
+    if outputs.vis or outputs.save or outputs.report:
+        agent_options = replace(agent_options, explain=True)
     workers = WorkerChoice.of(jobs, cluster, in_view=agent_options.debug or outputs.vis)
     if until_decided:
         if matches:
@@ -111,7 +126,7 @@ def battle(
     warn_if_unconfined(sources, agent_options)
     with outputs.store(settings, seed_given=seed is not None) as store:
         settings = replace(settings, seed=store.settings.seed) if store else settings
-        run = Battle(sources, settings, repeats, store)
+        run = Battle(sources, settings, repeats, store, main)
         play_then_show(
             lambda: _play(run, workers, outputs),
             lambda: _show(run, outputs.as_json),
@@ -201,7 +216,9 @@ def _show(run: Battle, as_json: bool) -> None:
     if as_json:
         print_json(battle_json(series, run.settings.seed, command, list_matches=run.repeats > 1))
     else:
-        print_lines(battle_lines(series, run.settings, command))
+        lineup = run.lineup
+        again = partial(repeat_command, run.settings, lineup.pairings()[0], lineup.origin)
+        print_lines(battle_lines(series, run.settings, command, again))
 
 
 def _interval_command(run: Battle) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from battlepy.cli.streams import prepare_streams, stdout_kept_clean
-from battlepy.common.errors import BattlePyError, LoadError, MachineError, UsageError
+from battlepy.common.errors import BattlePyError, DebuggerQuit, LoadError, MachineError, UsageError
 from battlepy.common.files import replace_file
 from battlepy.common.text import plain, plain_lines
 from battlepy.entries.source import Source
@@ -40,6 +40,8 @@ class Command(click.Command):
                 return super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
+        except DebuggerQuit:
+            ctx.exit()
         except BattlePyError as error:
             traceback = plain_lines(error.traceback) if isinstance(error, LoadError) else []
             click.echo("\n".join([*traceback, f"Error: {plain(str(error))}"]), err=True)

@@ -95,6 +95,9 @@ debug_option = click.option(
     is_flag=True,
     help="No clock or module ban. Agents get the terminal, and the first forfeit stops the run.",
 )
+profile_option = click.option(
+    "--profile", is_flag=True, help="List where each agent's time goes, by hook and by function."
+)
 memory_option = click.option(
     "--memory",
     type=click.IntRange(limits.MIN_MEMORY_MIB, limits.MAX_MEMORY_MIB),
@@ -143,7 +146,7 @@ def with_agent_options(function: Function) -> Function:
         if fleet := options.pop("fleet", None):
             changes["fleet"] = parse_fleet(fleet)
         rules = Rules.named(options.pop("rules", "standard"), **changes)
-        agent_options = AgentOptions(rules, **_taken(options, *AGENT_FLAGS))
+        agent_options = AgentOptions(rules, **_taken(options, *AGENT_FLAGS, "profile"))
         function(agent_options=agent_options, **options)
 
     return command

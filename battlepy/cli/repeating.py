@@ -17,6 +17,8 @@ from battlepy.entries.source import PythonSource, Source
 from battlepy.match.lineup import Entrant, Pairing
 from battlepy.match.settings import Settings
 
+KNOCKOUT_WORD = "knockout"
+
 
 def repeat_command(
     settings: Settings,
@@ -38,7 +40,9 @@ def repeat_command(
         words += "--ids", pairing[0].agent, pairing[1].agent
     # Format 1 drew no lot.
     if settings.has_lot(repeat) and pairing[0].file is not None:
-        words += "--as-match", "graded" if settings.command == "grading" else repeat + 1
+        words += "--as-match", KNOCKOUT_WORD if repeat < 0 else repeat + 1
+    if settings.command == "grading":
+        words.append("--as-graded")
     words += "--games", settings.games, "--seed", settings.seed, *unusual_flags(settings.options)
     words += "--stop-at", game if shot == 1 else f"{game}:{shot}"
     return command_line(*words, *(["--stop-in", "p2"] if side else []))

@@ -7,14 +7,20 @@ from functools import partial
 import click
 from rich.console import Console
 
-from battlepy.cli.command import Command, notify, print_lines
+from battlepy.cli import options
+from battlepy.cli.command import Command, notify, print_json, print_lines
+from battlepy.cli.saved_games import repetition
 from battlepy.common.errors import UsageError
 from battlepy.common.shell import command_line
 from battlepy.common.text import counted, plain
+from battlepy.entries.bundled import SAMPLE_SPECS
 from battlepy.game.record import GameRecord
-from battlepy.match.labels import label_apart
+from battlepy.match.labels import label_apart, side_labels
+from battlepy.report.game_json import game_json
+from battlepy.report.replay_json import games_json, matches_json
 from battlepy.store.outcomes import outcomes, saved_game
 from battlepy.store.reading import ResultsFile, SavedMatch, open_results
+from battlepy.terminal.debugging import Stop
 from battlepy.terminal.keyboard import Keyboard
 from battlepy.terminal.replay import Place, Stepper, print_game
 from battlepy.terminal.replay_lists import game_lines, match_lines
@@ -29,6 +35,7 @@ from battlepy.terminal.screen import can_animate
 @click.option("--lost", metavar="AGENT", help="The games that this agent lost.")
 @click.option("--forfeited", metavar="AGENT", help="The games that this agent forfeited.")
 @click.option("--print", "as_text", is_flag=True, help="Print as to a pipe, and do not step.")
+@options.json_option
 def replay(
     file: str,
     match: int | None,
@@ -36,33 +43,50 @@ def replay(
     lost: str | None,
     forfeited: str | None,
     as_text: bool,
+    as_json: bool,
 ) -> None:
     """Step through saved games.
 
     FILE comes from --save. With no option, its matches are listed. In a pipe, the chosen games are
-    listed, or the one --game is printed. An AGENT is its name, or its spec as it was given.
+    listed, or the one --game is printed. An AGENT is its name or its spec, or the start of one.
     """
     if sum(choice is not None for choice in (game, lost, forfeited)) > 1:
         raise UsageError("--game, --lost and --forfeited each choose games. Give one of them.")
     console = Console(file=sys.stdout, highlight=False)
-    can_step = not as_text and can_animate(console) and Keyboard().is_attached
+    can_step = not (as_text or as_json) and can_animate(console) and Keyboard().is_attached
     with open_results(file) as results:
         rules = results.settings.options.rules
+        again = partial(repetition, results.settings, results.lineups())
         if not (saved := results.matches()):
             raise UsageError(f"{file} holds no match yet. Run the command that made it again.")
         label_apart(match.tally for match in saved)
         if all(choice is None for choice in (match, game, lost, forfeited)):
-            print_lines(_match_list(results, saved))
+            current = {match.number for match in results.current_matches()}
+            if as_json:
+                print_json(matches_json(saved, current))
+            else:
+                print_lines(_match_list(results.path, saved, current))
             return
         chosen = _choose(results, saved, match, lost, forfeited)
         place = _place(chosen[0][0], game) if game else None
-    if not any(games for _, games in chosen):
+    if as_json and place:
+        record = _read(file, place)
+        shown = game_json(rules, side_labels(place.match.tally), place.game, record)
+        how = again(place.match, _stop(place, record))
+        print_json({"match": place.match.number} | shown | how._asdict())
+    elif as_json:
+        print_json(games_json(chosen))
+    elif not any(games for _, games in chosen):
         notify(f"{lost or forfeited} {'lost' if lost else 'forfeited'} none of these games.")
     elif can_step:
         places = [Place(match, game.number) for match, games in chosen for game in games]
-        Stepper(rules, places, partial(_read, file), (game or 1) - 1).run(console)
+        stepper = Stepper(rules, places, partial(_read, file), (game or 1) - 1)
+        stepper.run(console)
+        place = stepper.place
+        print_lines(again(place.match, _stop(place, _read(file, place), stepper.shot)).lines())
     elif place:
-        print_game(console, rules, place, _read(file, place))
+        print_game(console, rules, place, record := _read(file, place))
+        print_lines(["", *again(place.match, _stop(place, record)).lines()])
     else:
         print_lines(line for match, games in chosen for line in game_lines(match, games))
 
@@ -73,9 +97,19 @@ def _read(file: str, place: Place) -> GameRecord:
         return saved_game(results, *place)
 
 
-def _match_list(results: ResultsFile, saved: Sequence[SavedMatch]) -> list[str]:
-    current = {match.number for match in results.current_matches()}
-    command = plain(command_line("battlepy", "replay", results.path))
+def _stop(place: Place, record: GameRecord, shot: tuple[int, int] | None = None) -> Stop:
+    """At the shot in view, or the one that failed. Or else in the loser, unless it is a sample."""
+    if shot:
+        return Stop(place.game, side=shot[0], shot=shot[1])
+    loser = int(record.winner == 0)
+    if record.forfeit:
+        return Stop(place.game, len(record.shots_by(loser)) + 1, loser)
+    is_sample = [entrant.spec in SAMPLE_SPECS for entrant in place.match.pairing]
+    return Stop(place.game, side=loser if is_sample[0] == is_sample[1] else is_sample.index(False))
+
+
+def _match_list(path: str, saved: Sequence[SavedMatch], current: set[int]) -> list[str]:
+    command = plain(command_line("battlepy", "replay", path))
     return [
         *match_lines(saved, current),
         "",

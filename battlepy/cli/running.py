@@ -12,9 +12,10 @@ import click
 
 from battlepy.cli import options
 from battlepy.cli.flags import require_same_settings
-from battlepy.common.errors import LoadError, UsageError
+from battlepy.common.errors import UsageError
 from battlepy.entries.source import PythonSource, Source
 from battlepy.game.record import GameRecord
+from battlepy.match.inspection import debug_stop
 from battlepy.match.settings import Settings
 from battlepy.match.tally import Tally, Watcher
 
@@ -134,14 +135,6 @@ run_options = options.together(
 )
 
 
-class DebugStop(LoadError):
-    """The forfeit that ends a run with `--debug`. It is shown as a failure to load is."""
-
-
 def _stop_at_forfeit(tally: Tally, record: GameRecord) -> None:
     for side, fault in record.faults:
-        raise DebugStop(
-            f"--debug stopped at game {tally.games}, where {tally.sides[side].name} failed "
-            f"({fault.reason}): {fault.message}",
-            fault.traceback,
-        )
+        raise debug_stop(tally.games, tally.sides[side].name, fault)

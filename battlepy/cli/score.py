@@ -12,6 +12,7 @@ from battlepy.cli.command import (
     print_lines,
     warn_if_unconfined,
 )
+from battlepy.common.errors import UsageError
 from battlepy.common.text import counted
 from battlepy.match.seeds import seed_or_new
 from battlepy.report.score_json import score_json
@@ -29,6 +30,8 @@ from battlepy.tournament.workers import default_jobs
 @options.main_option
 @options.seed_option
 @options.trust_option
+@options.debug_option
+@options.profile_option
 @options.json_option
 @options.memory_option
 @options.rule_options
@@ -48,12 +51,14 @@ def score(
     Every AGENT fires at the same random fleets, and nothing sinks its own. Fewer shots are better.
     An AGENT is a module, a path, a URL, or a folder of entries.
     """
+    if agent_options.debug and (jobs or 1) > 1:
+        raise UsageError("--debug follows one game at a time. Leave --jobs out.")
     scoring = scoring_of(
         agents, agent_options, games, seed_or_new(seed), unconfined=unconfined, main=main
     )
     warn_if_unconfined(scoring.sources, scoring.options)
     play_then_show(
-        lambda: _follow(scoring, jobs or default_jobs()),
+        lambda: _follow(scoring, 1 if agent_options.debug else jobs or default_jobs()),
         lambda: _show(scoring, as_json),
         as_json=as_json,
     )
@@ -65,7 +70,7 @@ def _follow(scoring: Scoring, jobs: int) -> None:
     def state() -> tuple[float, str]:
         return scoring.share_done, counted(scoring.games, "fleet")
 
-    follow(scoring.play(jobs), state, scoring.new_output)
+    follow(scoring.play(jobs), state, scoring.new_output, bar=not scoring.options.debug)
 
 
 def _show(scoring: Scoring, as_json: bool) -> None:

@@ -22,6 +22,10 @@ class LoadError(BattlePyError):
         self.traceback = traceback
 
 
+class DebugStop(LoadError):
+    """The forfeit that ends a run with `--debug`. It is shown as a failure to load is."""
+
+
 class MachineError(BattlePyError):
     """A match cannot go on, and no agent is to blame. It stays unplayed."""
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from battlepy.game.record import GameRecord
+from battlepy.common.errors import DebugStop
+from battlepy.game.record import Fault, GameRecord
 from battlepy.game.seat import FaultError, Seat, explanations_of
 from battlepy.match.tally import SideTally
 from battlepy.seats.profile import Profile
@@ -26,3 +27,8 @@ def profiled(games: Iterator[GameRecord], seat: Seat, side: SideTally) -> Iterat
         with suppress(FaultError):
             side.profile.add(Profile.of_game(take()))
         yield record
+
+
+def debug_stop(game: int, name: str, fault: Fault) -> DebugStop:
+    words = f"--debug stopped at game {game}, where {name} failed ({fault.reason}): {fault.message}"
+    return DebugStop(words, fault.traceback)

@@ -3,6 +3,7 @@
 from battlepy.authoring.score import Scoring
 from battlepy.authoring.score_block import AGENT
 from battlepy.authoring.score_figures import Difference, Score
+from battlepy.report.profile_json import profile_json
 from battlepy.report.results_json import Json, cause_json
 from battlepy.stats.intervals import Mean
 
@@ -37,6 +38,7 @@ def _agent_json(score: Score) -> Json:
         "hints": score.side.hints,
         "output": score.output.text(AGENT),
         "histogram": dict(sorted(score.shots.items())),
+        **profile_json(score.side.profile),
     }
 
 

@@ -1,6 +1,6 @@
 """A battle's result in a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import click
 
@@ -11,6 +11,7 @@ from battlepy.match.settings import Settings
 from battlepy.stats.conclusion import conclusion
 from battlepy.stats.sequential import FALSE_ALARMS, MISSES
 from battlepy.stats.series import Series
+from battlepy.terminal.profile_result import profile_lines
 from battlepy.terminal.wording import (
     cause_lines,
     file_lines,
@@ -23,7 +24,13 @@ from battlepy.terminal.wording import (
 _HEADING = ("", "Wins", "Rate", "95% interval", "Shots to win", "Time a game")
 
 
-def battle_lines(series: Series, settings: Settings, interval_command: str | None) -> Iterator[str]:
+def battle_lines(
+    series: Series,
+    settings: Settings,
+    interval_command: str | None,
+    repeat_command: Callable[..., str],
+) -> Iterator[str]:
+    """`repeat_command` takes the keywords `game`, `side` and `repeat`."""
     tally, matches = series.total, len(series.matches)
     names = side_labels(tally)
     yield from table_lines([_HEADING, *(_row(series, side, names[side]) for side in SIDES)])
@@ -43,13 +50,16 @@ def battle_lines(series: Series, settings: Settings, interval_command: str | Non
     draws = f", {counted(tally.draws, 'draw')}" if tally.draws else ""
     games = counted(tally.games, "game") + f" in {matches:,} matches" * (matches > 1)
     yield f"{games}{draws}. Play them again with --seed {settings.seed}"
-    for name, side in zip(names, tally.sides, strict=True):
+    for number, name, side in zip(SIDES, names, tally.sides, strict=True):
         for cause in side.causes.values():
             yield ""
             match, game = divmod(cause.first_game - 1, settings.games)
             where = f"in game {game + 1}" + f" of match {match + 1}" * (matches > 1)
-            yield from cause_lines(name, cause, where)
+            command = repeat_command(game=game + 1, side=number, repeat=match)
+            yield from cause_lines(name, cause, where, command)
         yield from hint_lines(name, side.hints)
+        if settings.options.profile:
+            yield from profile_lines(name, side.profile)
 
 
 def _row(series: Series, side: int, name: str) -> tuple[str, ...]:

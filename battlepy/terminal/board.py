@@ -3,8 +3,8 @@
 console.print(Boards(Board(mine, their_shots, "You"), Board(theirs, my_shots, "Them", hidden=True)))
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -40,6 +40,12 @@ MISS = Mark("o", Style.parse("color(153) on color(17)"))
 SHIP = Mark("#", Style.parse("color(16) on color(250)"))
 HIT = Mark("x", Style.parse("bold color(16) on color(208)"))
 SUNK = Mark("*", Style.parse("bold color(231) on color(124)"))
+_HEAT_COLOURS = (17, 18, 24, 30, 36, 42, 78, 114, 157, 194)
+HEAT = [
+    Mark(str(level), Style.parse(f"color({16 if level > 3 else 110}) on color({colour})"))
+    for level, colour in enumerate(_HEAT_COLOURS)
+]
+_HULL = Style(bold=True, underline=True)
 _LAST = Style.parse("bold color(16) on color(226)")
 _AXIS, _TITLE = Style(dim=True), Style(bold=True)
 
@@ -62,6 +68,8 @@ class Board:
     """Rows A, B, ... from the top, as people name them, in place of `y` from the bottom."""
     simple: bool = False
     """Only `.`, `x` and `o`, one space apart: sunk ships and the last shot are not marked."""
+    heat: Mapping[Cell, float] = field(default_factory=dict)
+    """From 0 to 1. Where no shot has fallen, it shows as a colour, and on water as a digit too."""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         yield Boards(self)
@@ -110,6 +118,10 @@ class Board:
             hit = SUNK if grid.is_sunk(ship) and self.wrecks and not self.simple else HIT
             whole = WATER if self.hidden else _ship_mark(name)
             marks |= {cell: hit if cell in grid.hits else whole for cell in cells}
+        for cell in self.heat.keys() - self.shots:
+            warm = HEAT[min(int(self.heat[cell] * len(HEAT)), len(HEAT) - 1)]
+            under = marks.get(cell, WATER)
+            marks[cell] = warm if under is WATER else Mark(under.symbol, warm.style + _HULL)
         return marks
 
     def _row(self, marks: list[Mark], y: int, pitch: int) -> Line:

@@ -10,7 +10,7 @@ from battlepy.game.record import GameRecord
 from battlepy.game.rules import Rules
 from battlepy.match.labels import side_labels
 from battlepy.store.reading import SavedMatch
-from battlepy.terminal.board import KEY, short_name
+from battlepy.terminal.board import short_name
 from battlepy.terminal.keyboard import Keyboard
 from battlepy.terminal.scene import Scene, cut
 from battlepy.terminal.screen import Screen
@@ -39,7 +39,7 @@ def print_game(console: Console, rules: Rules, place: Place, record: GameRecord)
     scene = Scene(rules, side_labels(place.match.tally), record)
     console.out(f"{place.title}: {place.rivals}", "", *scene.shot_lines(), "", sep="\n")
     console.print(scene.boards(scene.last_step))
-    console.out(KEY, "", *scene.ending_lines(), sep="\n")
+    console.out(scene.key, "", *scene.ending_lines(), sep="\n")
 
 
 class Stepper:
@@ -64,9 +64,18 @@ class Stepper:
                     shown = state
                 key = keyboard.wait(PLAY_SECONDS)
 
+    @property
+    def place(self) -> Place:
+        return self._places[self._at]
+
+    @property
+    def shot(self) -> tuple[int, int] | None:
+        """As `Scene.shot_at`, unless the game stands at its start or its end."""
+        return self._scene.shot_at(self._step) if 0 < self._step < self._scene.last_step else None
+
     def _open(self, at: int) -> None:
         self._at = at % len(self._places)
-        place = self._places[self._at]
+        place = self.place
         self._scene = Scene(self._rules, side_labels(place.match.tally), self._read(place))
         self._step, self._is_playing = 0, False
 
@@ -85,7 +94,7 @@ class Stepper:
             self._is_playing = self._step < last
 
     def _frame(self, screen: Screen) -> RenderableType:
-        place = self._places[self._at]
+        place = self.place
         facts = f"Shot {self._step:,} of {self._scene.last_step:,}"
         if len(self._places) != place.match.tally.games:
             facts += f", in {self._at + 1:,} of {len(self._places):,} chosen games"

@@ -29,6 +29,8 @@ def _sides_of(agent: str, matches: Sequence[SavedMatch]) -> list[tuple[SavedMatc
     seats = [(match, side) for match in matches for side in SIDES]
     found = [(match, side) for match, side in seats if match.pairing[side].spec == agent]
     found = found or [seat for seat in seats if _as_typed(agent) in _aliases(*seat)]
+    if not found and (start := _as_typed(agent)):
+        found = [seat for seat in seats if any(a.startswith(start) for a in _aliases(*seat))]
     specs = sorted({match.pairing[side].spec for match, side in found})
     if len(specs) > 1:
         raise UsageError(f"{agent!r} could be {' or '.join(specs)}. Give one of those.")

@@ -1,11 +1,13 @@
 """One game in a terminal, at any shot. `--vis` and `replay` both show it."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 
 from battlepy.common.text import counted, plain, plain_lines
+from battlepy.game.explanation import Explanation, read_explanations
 from battlepy.game.grid import Grid, Result
 from battlepy.game.record import SIDES, Fault, GameRecord, Move
 from battlepy.game.rules import Rules
@@ -14,6 +16,9 @@ from battlepy.terminal.screen import Screen
 
 MAX_ENDING_LINES = 3
 ROOM_FOR_GAPS = 4
+HEAT_KEY = "  0-9 heat"
+HOTTEST_CELLS = 3
+_NOTHING = Explanation("", {})
 
 
 def cut(text: str, style: str = "") -> Text:
@@ -32,13 +37,15 @@ class Scene:
 
     def frame(self, screen: Screen, step: int, top: list[Text], keys: str = "") -> RenderableType:
         """The boards between `top` and what has just happened, as far as the terminal has room."""
+        thoughts = [cut(line, "cyan") for line in self._thought_lines(step, screen.width // 4)]
         news = [cut(self._shot_words(step, screen.width // 4)), Text()]
         if step == self.last_step:
             ending = Text(self._ending_words(), "bold red" if self._record.forfeit else "bold")
             news[1:] = ending.wrap(screen.console, screen.width)[:MAX_ENDING_LINES]
-        room = screen.height - len(top) - 1 - MAX_ENDING_LINES
+        news[:0] = thoughts
+        room = screen.height - len(top) - len(thoughts) - 1 - MAX_ENDING_LINES
         boards = self.boards(step, room)
-        below = [Text(KEY, "dim"), Text(keys, "dim")]
+        below = [Text(self.key, "dim"), Text(keys, "dim")]
         spare = room - self._rules.height - 2
         if spare < 0:
             # The foot will be cut off, so the words go first.
@@ -46,17 +53,34 @@ class Scene:
         gap = [Text()] * (spare >= ROOM_FOR_GAPS)
         return Group(*top, *gap, boards, *gap, *news, *below)
 
+    @property
+    def key(self) -> str:
+        has_heat = any(said.heat for side in self._explained for said in side.values())
+        return KEY + HEAT_KEY * has_heat
+
+    def shot_at(self, step: int) -> tuple[int, int]:
+        """Who fired the shot of this step, and which of its own that was."""
+        side = self._moves_to(step)[-1].side
+        return side, self._fired(side, step)
+
     def boards(self, step: int, max_height: int | None = None) -> Boards:
         return Boards(*(self._board(side, step) for side in SIDES), max_height=max_height)
 
     def shot_lines(self) -> Iterator[str]:
-        return (self._shot_words(step) for step in range(1, self.last_step + 1))
+        for step in range(1, self.last_step + 1):
+            yield self._shot_words(step)
+            side, shot = self.shot_at(step)
+            if said := self._explained[side].get(shot):
+                yield f"       {_explanation_words(said)}"
 
     def ending_lines(self) -> Iterator[str]:
         """With the agents' own tracebacks."""
         yield self._ending_words()
         if self._record.forfeit:
             yield from _traceback_lines(self._record.forfeit)
+        for side in SIDES:
+            if said := self._unfired(side):
+                yield f"{short_name(self._names[side])} had last said: {_explanation_words(said)}"
         for side, fault in self._record.late_faults:
             name = short_name(self._names[side])
             yield f"{name} failed after the end ({fault.reason}): {plain(fault.message)}"
@@ -67,7 +91,34 @@ class Scene:
         incoming = [move.shot for move in self._moves_to(step) if move.side != side]
         fleet = record.fleets[side]
         title = self._names[side] if fleet else f"{self._names[side]} (no fleet)"
-        return Board(fleet or Grid(self._rules), incoming, title)
+        heat = self._latest(1 - side, step).shares()
+        return Board(fleet or Grid(self._rules), incoming, title, heat=heat)
+
+    @cached_property
+    def _explained(self) -> list[dict[int, Explanation]]:
+        return [read_explanations(packed, self._rules) for packed in self._record.explanations]
+
+    def _latest(self, side: int, step: int) -> Explanation:
+        """That of its last shot, which stays while the other side fires."""
+        if step == self.last_step and (unfired := self._unfired(side)):
+            return unfired
+        return self._explained[side].get(self._fired(side, step), _NOTHING)
+
+    def _unfired(self, side: int) -> Explanation | None:
+        """What it said of the shot that it was choosing when it forfeited."""
+        if not self._record.forfeit or side == self._record.winner:
+            return None
+        return self._explained[side].get(self._fired(side, self.last_step) + 1)
+
+    def _fired(self, side: int, step: int) -> int:
+        return sum(move.side == side for move in self._moves_to(step))
+
+    def _thought_lines(self, step: int, name_width: int) -> Iterator[str]:
+        """As many at each step, so that nothing jumps."""
+        for side in SIDES:
+            if self._explained[side]:
+                words = _explanation_words(self._latest(side, step), hottest=1)
+                yield words and f"{short_name(self._names[side], name_width)}: {words}"
 
     def _moves_to(self, step: int) -> list[Move]:
         # Judged only as far as it is shown, since a fast --vis skips most games.
@@ -101,6 +152,12 @@ class Scene:
             return f"{loser} forfeits ({fault.reason}): {plain(fault.message)}"
         shots = counted(len(record.shots_by(record.winner)), "shot")
         return f"{short_name(self._names[record.winner])} wins in {shots}."
+
+
+def _explanation_words(said: Explanation, hottest: int = HOTTEST_CELLS) -> str:
+    cells = sorted(said.heat, key=said.heat.__getitem__, reverse=True)[:hottest]
+    heat = ", ".join(f"{said.heat[cell]:.4g} at {cell}" for cell in cells)
+    return "  ".join(filter(None, [plain(said.text), heat and f"[hottest: {heat}]"]))
 
 
 def _traceback_lines(fault: Fault) -> Iterator[str]:

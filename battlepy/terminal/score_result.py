@@ -12,6 +12,7 @@ from battlepy.authoring.score_figures import GAMES_FOR_AN_INTERVAL, Difference, 
 from battlepy.common.text import counted, plain, plain_lines
 from battlepy.match.labels import labels
 from battlepy.stats.intervals import quantile
+from battlepy.terminal.profile_result import profile_lines
 from battlepy.terminal.wording import (
     cause_lines,
     file_lines,
@@ -49,6 +50,8 @@ def score_lines(scoring: Scoring) -> Iterator[str]:
             yield ""
             yield from cause_lines(label, cause, f"in game {cause.first_game}")
         yield from hint_lines(label, score.side.hints)
+        if scoring.options.profile:
+            yield from profile_lines(label, score.side.profile)
     for agent, error in scoring.load_errors.items():
         yield from ("", click.style(f"{plain(agent)} is disqualified:", fg="red"))
         yield f"  {plain(str(error))}"

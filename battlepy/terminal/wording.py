@@ -17,14 +17,16 @@ def milliseconds(value: float) -> str:
     return f"{value:.{2 if value < 10 else 0}f} ms"
 
 
-def cause_lines(label: str, cause: Cause, where: str) -> Iterator[str]:
-    """One cause of forfeits, with the agent's own traceback."""
+def cause_lines(label: str, cause: Cause, where: str, command: str = "") -> Iterator[str]:
+    """One cause of forfeits, with the agent's own traceback and the command that repeats it."""
     games = counted(cause.count, "game")
     did = f"failed after {games} had ended" if cause.late else f"forfeited {games}"
     heading = f"{plain(label)} {did} ({cause.fault.reason}), first {where}:"
     yield click.style(heading, fg="yellow" if cause.late else "red")
     yield f"  {plain(cause.fault.message)}"
     yield from (f"    {line}" for line in plain_lines(cause.fault.traceback))
+    if command:
+        yield from ("  Play that game again, in the debugger:", f"    {plain(command)}")
 
 
 def hint_lines(label: str, hints: Iterable[str]) -> Iterator[str]:
