@@ -135,9 +135,7 @@ def play_to_stop(match: Match, stopping: Stopping, *, as_json: bool, seed_given:
         raise _no_such_game(stop.game, match.games)
     warn_if_unconfined(match.sources, match.options)
     if not seed_given:
-        notify(
-            f"A new match, with --seed {match.seed}. For an earlier one, give its seed."
-        )
+        notify(f"A new match, with --seed {match.seed}. For an earlier one, give its seed.")
     with stdout_kept_clean() if as_json else nullcontext():
         prompt = Prompt()
         with open_match(match, CapturedOutput(0)) as opened:

@@ -4,7 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack, redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from inspect import unwrap
 from pdb import Pdb
 from time import thread_time
@@ -29,11 +29,12 @@ class DebuggedSeat:
     """Plays one game for a local seat. It stops before this shot, and wherever the agent fails."""
 
     def __init__(
-        self, seat: LocalSeat, agent: Player, home: str, shot: int, terminal: Terminal
+        self, seat: LocalSeat, agent: Player, home: str, shot: int, terminal: Terminal, trust: bool
     ) -> None:
         self._seat, self._agent, self._turns_left = seat, agent, shot
         self._stream = _Stream(terminal, home)
         self._pdb = _Pdb(self._stream)
+        self._has_ide = trust and _has_other_debugger()
         self._used = self._began = 0.0
         self._context = CONTEXTS[id(agent)]
         self._context.time_left = self._time_left
@@ -56,7 +57,7 @@ class DebuggedSeat:
         self._pdb.stop_in(None, frame)
 
     def _turn(self, result: ShotResult | None, incoming: Cell | None) -> Cell:
-        if self._turns_left == 0 and _has_other_debugger():
+        if self._turns_left == 0 and self._has_ide:
             _call_breakpoint_before_shot(self._agent)
         elif self._turns_left == 0:
             code = getattr(unwrap(self._agent.fireShot), "__code__", None)
@@ -64,18 +65,13 @@ class DebuggedSeat:
         return self._seat.turn(result, incoming)
 
     def _run[Answer](self, step: Callable[[], Answer]) -> Answer:
-        with ExitStack() as stack:
-            stack.enter_context(redirect_stdout(self._stream))
-            stack.enter_context(redirect_stderr(self._stream))
-            if not _has_other_debugger():
-                stack.callback(setattr, sys, "breakpointhook", sys.breakpointhook)
-                sys.breakpointhook = lambda *_, **__: self.break_in(sys._getframe(1))
+        with redirect_stdout(self._stream), redirect_stderr(self._stream):
             self._began, self._pdb.is_listening = self._now(), True
             try:
                 return step()
             except FaultError as error:
                 self._pdb.is_listening = False
-                if error.__cause__ and sys.breakpointhook.__module__ == __name__:
+                if error.__cause__ and not self._has_ide:
                     self._pdb.examine(error.fault.message, error.__cause__.__traceback__)
                 raise
             finally:
@@ -92,10 +88,8 @@ class DebuggedSeat:
 
 def _has_other_debugger() -> bool:
     """An IDE takes over `breakpoint()`, and PYTHONBREAKPOINT names a debugger for it."""
-    hook = sys.breakpointhook
-    if hook is sys.__breakpointhook__:
-        return os.environ.get("PYTHONBREAKPOINT", "0") not in ("", "0")
-    return hook.__module__ != __name__
+    is_named = os.environ.get("PYTHONBREAKPOINT", "") not in ("", "0")
+    return is_named or sys.breakpointhook is not sys.__breakpointhook__
 
 
 def _call_breakpoint_before_shot(agent: Any) -> None:
@@ -140,6 +134,10 @@ class _Pdb(Pdb):
         """At the next line of this code, or with none, of any of the agent's."""
         self._awaited = code
         self.set_trace(frame)
+        self.set_step()
+
+    def set_stepinstr(self) -> None:
+        """`set_trace` asks for this, which would stop at once, in the engine."""
         self.set_step()
 
     def examine(self, message: str, traceback: TracebackType | None) -> None:

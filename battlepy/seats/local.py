@@ -196,7 +196,7 @@ class LocalSeat:
         from battlepy.seats.debugger import DebuggedSeat
 
         self._clock.leeway = inf
-        return DebuggedSeat(self, self._agent, self._home, shot, terminal)
+        return DebuggedSeat(self, self._agent, self._home, shot, terminal, self._options.trust)
 
     def suppose(self, shot: Cell, result: ShotResult) -> None:
         """Tells the agent what a shot did, as if it had fired it."""
