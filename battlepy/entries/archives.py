@@ -2,9 +2,11 @@
 
 import errno
 import io
+import ntpath
 import os
 import shutil
 import stat
+import sys
 import zlib
 from dataclasses import dataclass
 from itertools import accumulate
@@ -93,8 +95,14 @@ def _members(archive: ZipFile) -> dict[Place, ZipInfo]:
         and not member.filename.endswith(("/", "\\"))
         and not stat.S_ISLNK(member.external_attr >> 16)
         and not any(map(is_clutter_name, place))
+        and not any(map(_is_reserved, place))
         and environments.isdisjoint(accumulate((part,) for part in place))
     }
+
+
+def _is_reserved(name: str) -> bool:
+    """Windows can hold no file of some names, such as aux.txt or why?.png."""
+    return sys.platform == "win32" and ntpath.isreserved(name)
 
 
 def _place_of(member: ZipInfo) -> Place:

@@ -95,9 +95,11 @@ class Scratch:
             for count, entry in enumerate(_entries_below(self._folder), 1):
                 if count > self._most_entries:
                     return True
-                with suppress(FileNotFoundError):
+                # Windows refuses a file that is being deleted, and lists an open one's old size.
+                with suppress(FileNotFoundError, PermissionError):
                     if entry.is_file(follow_symlinks=False):
-                        sizes[entry.inode()] = entry.stat(follow_symlinks=False).st_size
+                        status = os.lstat(entry)
+                        sizes[status.st_ino] = status.st_size
         except FileNotFoundError, NotADirectoryError:
             pass
         except OSError:
