@@ -15,6 +15,7 @@ from battlepy.entries.locate import folders_of, kept_apart, locate
 from battlepy.entries.origin import Origin
 from battlepy.entries.source import PythonSource, Source
 from battlepy.match.lineup import Entrant, Pairing
+from battlepy.match.rounds import KNOCKOUT
 from battlepy.match.settings import Settings
 
 KNOCKOUT_WORD = "knockout"
@@ -40,7 +41,7 @@ def repeat_command(
         words += "--ids", pairing[0].agent, pairing[1].agent
     # Format 1 drew no lot.
     if settings.has_lot(repeat) and pairing[0].file is not None:
-        words += "--as-match", KNOCKOUT_WORD if repeat < 0 else repeat + 1
+        words += "--as-match", KNOCKOUT_WORD if repeat == KNOCKOUT else repeat + 1
     if settings.command == "grading":
         words.append("--as-graded")
     words += "--games", settings.games, "--seed", settings.seed, *unusual_flags(settings.options)

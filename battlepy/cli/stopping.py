@@ -20,11 +20,11 @@ from battlepy.common.text import counted
 from battlepy.entries.freeze import freeze
 from battlepy.match.labels import side_labels
 from battlepy.match.match import MAX_GAMES, Match, OpenMatch, open_match
+from battlepy.match.rounds import KNOCKOUT
 from battlepy.seats.options import AgentOptions
 from battlepy.seats.output import CapturedOutput
 from battlepy.terminal.progress import follow
 
-KNOCKOUT = -1
 _NOT_WITH_A_STOP = (
     *("matches", "until_decided", "margin", "match_games", "jobs", "cluster"),
     *("vis", "save", "report", "profile"),
@@ -130,8 +130,7 @@ def play_to_stop(match: Match, stopping: Stopping, *, as_json: bool, seed_given:
     from battlepy.terminal.debugging import Prompt, Stop, StoppedGame
 
     stop = Stop(*stopping.stop_at, side=int(stopping.stop_in == "p2"))
-    # A level knockout goes on past its games.
-    if stop.game > match.games and match.repeat != KNOCKOUT:
+    if stop.game > match.games + match.extra_games:
         raise _no_such_game(stop.game, match.games)
     warn_if_unconfined(match.sources, match.options)
     if not seed_given:

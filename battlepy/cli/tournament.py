@@ -4,6 +4,7 @@ import shutil
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import click
 
@@ -18,6 +19,7 @@ from battlepy.cli.command import (
     write_file,
 )
 from battlepy.cli.formats import check_plan, format_options, plan_of
+from battlepy.cli.repeating import repeat_command
 from battlepy.cli.running import Outputs, run_options
 from battlepy.cli.workers import WorkerChoice, matches_option, worker_options
 from battlepy.common.errors import BattlePyError, MachineError, UsageError
@@ -168,4 +170,5 @@ def _show(run: Tournament, as_json: bool) -> None:
         from battlepy.terminal.tournament_result import tournament_lines
 
         width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 200
-        print_lines(tournament_lines(run, width))
+        again = partial(repeat_command, run.settings, origin=run.lineup.origin)
+        print_lines(tournament_lines(run, width, again))

@@ -12,7 +12,7 @@ from battlepy.game.referee import Referee
 from battlepy.game.seat import FaultError
 from battlepy.loading.randomness import seeded_state
 from battlepy.match.budget import Budgets
-from battlepy.match.inspection import with_explanations
+from battlepy.match.inspection import profiled, with_explanations
 from battlepy.match.opening import AgentSeat, open_agent, pin_to_core
 from battlepy.match.rounds import KNOCKOUT
 from battlepy.match.seeds import derive_seed
@@ -113,6 +113,9 @@ def open_match(
             games = _reseeding(seats[1], match.seed_of(1), games, match.games)
         if match.options.explain:
             games = with_explanations(games, seats)
+        if match.options.profile:
+            for played, seated in zip(tally.sides, seats, strict=True):
+                games = profiled(games, seated, played)
         yield OpenMatch(tally, games, seats, referee)
 
 

@@ -9,6 +9,7 @@ from battlepy.game.record import Fault
 from battlepy.match.lineup import Lineup
 from battlepy.match.rounds import KNOCKOUT, Format
 from battlepy.match.tally import Cause, Tally
+from battlepy.report.profile_json import profile_json
 from battlepy.stats.series import Series, memoryless_agents, series_by_pair
 
 if TYPE_CHECKING:
@@ -173,4 +174,5 @@ def _player_json(series: Series, side: int) -> Json:
         "faults": list(map(cause_json, played.causes.values())),
         "hints": played.hints,
         "output": played.output,
+        **profile_json(played.profile),
     }

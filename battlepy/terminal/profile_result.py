@@ -20,10 +20,8 @@ def profile_lines(label: str, profile: Profile) -> Iterator[str]:
     def figures(seconds: float) -> tuple[str, str]:
         return milliseconds(1000 * seconds / profile.games), f"{seconds / spent:.0%}"
 
-    title = (
-        f"Where the time of {plain(label)} goes in a game, over {counted(profile.games, 'game')}"
-    )
-    yield click.style(title, bold=True)
+    games = counted(profile.games, "game")
+    yield click.style(f"Where the time of {plain(label)} goes: the mean of {games}", bold=True)
     hooks = sorted(profile.hooks.items(), key=lambda item: -item[1])
     yield from table_lines([("Hook", "Time", "Share"), *((h, *figures(s)) for h, s in hooks)])
     yield ""

@@ -1,7 +1,7 @@
 """A tournament's result in a terminal."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import click
@@ -26,15 +26,20 @@ _NARROWEST_COLUMN = 3
 _CLOSE, _WEAKER = "~", "!"
 
 
-def tournament_lines(run: Tournament, width: int) -> Iterator[str]:
-    """The details come first, so that the standings are what stays on the screen."""
+def tournament_lines(
+    run: Tournament, width: int, repeat_command: Callable[..., str]
+) -> Iterator[str]:
+    """The details come first, so that the standings are what stays on the screen.
+
+    `repeat_command` takes a pairing, and the keywords `game`, `side` and `repeat`.
+    """
     lineup, settings, tallies, standings = run.lineup, run.settings, run.tallies, run.standings()
     if files := list(file_lines(lineup.entrants)):
         yield from (*files, "")
     for agent, reason in lineup.disqualified.items():
         yield click.style(f"{plain(agent)} is disqualified:", fg="red")
         yield from (f"  {plain(reason)}", "")
-    yield from _trouble_lines(tallies, standings)
+    yield from _trouble_lines(run, standings, repeat_command)
     if tallies and lineup.format is not Format.KNOCKOUT:
         ranked = [t for (*_, repeat), t in run.schedule.tallies.items() if lineup.is_ranked(repeat)]
         yield from _crosstable_lines(ranked, standings, width)
@@ -123,21 +128,27 @@ def _crosstable_lines(
     yield from (*lines, "") if len(click.unstyle(lines[0])) <= width else too_wide
 
 
-def _trouble_lines(tallies: Sequence[Tally], standings: Sequence[Standing]) -> Iterator[str]:
+def _trouble_lines(
+    run: Tournament, standings: Sequence[Standing], repeat_command: Callable[..., str]
+) -> Iterator[str]:
     label = {standing.agent: standing.label for standing in standings}
-    causes: dict[str, dict[object, tuple[Cause, str]]] = {agent: {} for agent in label}
+    causes: dict[str, dict[object, tuple[Cause, str, str]]] = {agent: {} for agent in label}
+    entrants = {entrant.agent: entrant for entrant in run.lineup.entrants}
     hints: dict[str, list[str]] = {}
-    for tally in tallies:
-        for side, rival in zip(tally.sides, reversed(tally.sides), strict=True):
-            hints[side.agent] = side.hints
+    for (*_, repeat), tally in sorted(run.schedule.tallies.items()):
+        for number, side in enumerate(tally.sides):
+            hints[side.agent], known = side.hints, causes[side.agent]
             for key, cause in side.causes.items():
-                where = f"in game {cause.first_game} against {plain(label[rival.agent])}"
-                total, _ = causes[side.agent].setdefault(key, (replace(cause, count=0), where))
-                total.count += cause.count
+                if key not in known:
+                    game, rival = cause.first_game, plain(label[tally.agents[1 - number]])
+                    pairing = tuple(entrants[agent] for agent in tally.agents)
+                    command = repeat_command(pairing, game=game, side=number, repeat=repeat)
+                    known[key] = replace(cause, count=0), f"in game {game} against {rival}", command
+                known[key][0].count += cause.count
     for standing in standings:
         found = list(causes[standing.agent].values())
-        for cause, where in found[:MAX_CAUSES_SHOWN]:
-            yield from (*cause_lines(standing.label, cause, where), "")
+        for cause, where, command in found[:MAX_CAUSES_SHOWN]:
+            yield from (*cause_lines(standing.label, cause, where, command), "")
         if more := len(found[MAX_CAUSES_SHOWN:]):
             totals = ", ".join(f"{n:,} {reason}" for reason, n in standing.forfeits.most_common())
             others = counted(more, "more cause")
