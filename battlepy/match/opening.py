@@ -31,6 +31,15 @@ def pin_to_core(sources: Iterable[Source], options: AgentOptions) -> AbstractCon
     return one_core(sandboxed) if sandboxed else nullcontext()
 
 
+def prepare_sandbox(source: Source, options: AgentOptions) -> None:
+    """Lets another core start the sandbox, if this agent is going to be opened in it."""
+    if needs_sandbox(source, options):
+        from battlepy.sandbox.launch import prepare
+        from battlepy.seats import runner
+
+        prepare(runner.__name__)
+
+
 def confinement_gap(sources: Iterable[Source], options: AgentOptions) -> str | None:
     """Why these agents will not be confined here, if they should be. It may be a refusal."""
     if not any(needs_sandbox(source, options) for source in sources):

@@ -17,7 +17,7 @@ from battlepy.game.referee import Referee
 from battlepy.game.seat import FaultError, Seat
 from battlepy.game.target import ShotResult
 from battlepy.match.match import Match, OpenMatch, open_match
-from battlepy.match.opening import confinement_gap, open_agent, pin_to_core
+from battlepy.match.opening import confinement_gap, open_agent, pin_to_core, prepare_sandbox
 from battlepy.match.seeds import derive_seed
 from battlepy.seats.options import AgentOptions
 from battlepy.seats.output import CapturedOutput
@@ -69,6 +69,7 @@ class MemoryProbe:
             options, trust=False, debug=False, must_confine=False, explain=False, profile=False
         )
         self._is_trusted = options.trust
+        prepare_sandbox(source, self._options)
         self._samples: list[_Sample] = []
         self._in_doubt = not isinstance(source, PythonSource)
 
