@@ -2,7 +2,7 @@
 
 from math import inf
 from threading import get_ident
-from time import perf_counter
+from time import perf_counter, thread_time
 from typing import NamedTuple
 
 from battlepy.game.record import Fault, Reason
@@ -26,7 +26,7 @@ BALANCE, CPU_DEADLINE, WALL_DEADLINE = range(3)
 class Reading(NamedTuple):
     at: float
     computed: float
-    """By the agent's process, if it has one."""
+    """By the agent's process, or by the referee's thread if it has none."""
     excused: float
     """The time that either waited for a core, or that the engine was suspended."""
     watchdog_waited: float
@@ -141,9 +141,10 @@ class Clock:
         """The time used, for the record."""
         if self._latest is self._base:
             return self.balance
-        computed = self._latest.computed - self._base.computed
-        fair = max(self._charged(self.balance, self._latest), min(self.balance, computed))
-        return fair if fair > 0 else self.balance
+        fair = max(0.0, self._charged(self.balance, self._latest))
+        if self._process.works:
+            return max(fair, min(self.balance, self._latest.computed - self._base.computed))
+        return fair if self.balance > self.allowance * STALE_SHARE else self.balance
 
     def close(self) -> None:
         self._process.close()
@@ -156,8 +157,13 @@ class Clock:
 
     def _read(self) -> Reading:
         at = perf_counter()
-        computed, waited = self._process.read()
-        waited += self.referee.read()[1]
+        computed, waited = self.referee.read()
+        if self._process.works:
+            computed, process_waited = self._process.read()
+            waited += process_waited
+        elif self.referee.works and self._thread == get_ident():
+            # The scheduler's figure for a running task is up to a tick old.
+            computed = thread_time()
         return Reading(
             at, computed, waited + WATCHDOG.seconds_suspended(), WATCHDOG.meter.read()[1]
         )
@@ -171,8 +177,12 @@ class Clock:
 
     def _charged(self, wall: float, now: Reading) -> float:
         base = self._base
-        computed, wall = now.computed - base.computed, wall - (now.excused - base.excused)
-        charged = min(computed, wall)
+        computed, awaited = now.computed - base.computed, wall - (now.excused - base.excused)
+        if self._process.works:
+            charged = max(min(computed, awaited), computed - self.allowance * FREE_SHARE)
+        else:
+            # The thread also computes for others, but for no longer than this clock stood still.
+            charged = min(wall, computed - (now.at - base.at - wall))
         if self._may_sleep:
-            charged = max(charged, wall - max(0, now.watchdog_waited - base.watchdog_waited))
-        return max(charged, computed - self.allowance * FREE_SHARE)
+            charged = max(charged, awaited - max(0, now.watchdog_waited - base.watchdog_waited))
+        return charged

@@ -53,6 +53,12 @@ def test_time_left_never_overstates(folder, busy_core, capsys, trust):
     assert 0 < float(capsys.readouterr().err.split()[-1]) < CLOCK - game.seconds[0] + 0.005
 
 
+def test_trusted_endless_loop_is_stopped(folder, busy_core):
+    folder.agent("bot.py", "def newGame(self): burn(3600)", BURN)
+    game = play_game("bot", "samples.follower", rules=Rules(clock=CLOCK), trust=True)
+    assert (game.winner, game.forfeit.reason) == (1, "clock")
+
+
 def test_computing_past_the_clock_forfeits_however_long_it_waited(folder, busy_core):
     folder.agent("bot.py", f"def newGame(self): super().newGame(); burn({1.03 * CLOCK})", BURN)
     game = play_game("bot", "samples.follower", rules=Rules(clock=CLOCK))
