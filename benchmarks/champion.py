@@ -19,8 +19,7 @@ from battlepy.stats.intervals import Estimate, mean_of, wilson
 from samples.champion.ideas import Idea
 
 CHAMPION = "samples.champion"
-SHORT_GAMES = 100
-SHORT_MATCHES_EACH = 4  # for each long match
+GAMES = 100  # as in a tournament
 PATIENT = Rules(clock=60)  # so that a busy machine plays the same games
 
 SAMPLES = ["density", "hunt_target"]
@@ -118,7 +117,7 @@ def main() -> None:
     """Print the champion's results as Markdown tables, with 95% intervals."""
 
 
-matches_option = click.option("--matches", type=click.IntRange(1), default=5, help="For each row.")
+matches_option = click.option("--matches", type=click.IntRange(1), default=10, help="For each row.")
 seed_option = click.option("--seed", default=1000, help="Further matches count up from it.")
 
 
@@ -144,32 +143,27 @@ def shots(rules: Sequence[str], fleets: int, switches: str, seed: int) -> None:
 
 @main.command()
 @click.argument("opponents", nargs=-1, type=click.Choice(OPPONENTS))
-@click.option("--games", type=click.IntRange(1), default=1000, help="In each long match.")
+@click.option("--games", type=click.IntRange(1), default=GAMES, help="In each match.")
 @matches_option
 @seed_option
 def wins(opponents: Sequence[str], games: int, matches: int, seed: int) -> None:
-    """Its win rates in long matches, and in four times as many short ones."""
-    seeds = range(seed, seed + matches)
-    short_seeds = range(seeds.stop, seeds.stop + SHORT_MATCHES_EACH * matches)
-    lengths = f"Wins, {games:,} games", f"Wins, {SHORT_GAMES} games"
-    header("Opponent", *lengths, "Change", "ms a game")
+    """Its win rate against each opponent."""
+    header("Opponent", f"Wins in {matches} matches of {games:,} games", "ms a game")
     for opponent in opponents or OPPONENTS:
-        long = Series(CHAMPION, opponent, games, seeds)
-        short = Series(CHAMPION, opponent, SHORT_GAMES, short_seeds)
-        milliseconds = f"{1000 * fmean(long.seconds + short.seconds):.1f}"
-        row(f"`{opponent}`", long, short, short.points_over(long), milliseconds)
+        series = Series(CHAMPION, opponent, games, range(seed, seed + matches))
+        row(f"`{opponent}`", series, f"{1000 * fmean(series.seconds):.1f}")
 
 
 @main.command()
 @matches_option
 @seed_option
 def ideas(matches: int, seed: int) -> None:
-    """What each idea adds in short matches."""
+    """What each idea adds to its win rate."""
     seeds = range(seed, seed + matches)
     header("Switch", "Opponent", "Wins without the idea", "Points that it adds")
-    full = {name: Series(CHAMPION, name, SHORT_GAMES, seeds) for name in set(TRIALS.values())}
+    full = {name: Series(CHAMPION, name, GAMES, seeds) for name in set(TRIALS.values())}
     for idea, opponent in TRIALS.items():
-        without = Series(f"{CHAMPION} no-{idea}", opponent, SHORT_GAMES, seeds)
+        without = Series(f"{CHAMPION} no-{idea}", opponent, GAMES, seeds)
         row(f"`no-{idea}`", f"`{opponent}`", without, full[opponent].points_over(without))
 
 

@@ -59,6 +59,9 @@ class Density(Player):
             shot = max(self.unfired, key=lambda c: (nearHits.get(c, 0), self.density[c]))
         else:
             shot = max(self.unfired, key=self.density.__getitem__)
+        if self.isExplaining:
+            heat = {cell: (nearHits or self.density)[cell] for cell in self.unfired}
+            self.explain("finishing a ship" if nearHits else "searching", heat=heat)
         self.unfired.remove(shot)
         return shot
 

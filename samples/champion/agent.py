@@ -64,7 +64,11 @@ class Champion(Player):
         if self.targeting.hypotheses.all and self.timeLeft < RESERVE * self.clock:
             self.targeting.drop_hypotheses()
         self.recordOutcome()
-        return self.board.points[self.targeting.aim()]
+        shot, points = self.targeting.aim(), self.board.points
+        if self.isExplaining:
+            text, chances = self.targeting.explanation(shot)
+            self.explain(text, heat={points[cell]: chance for cell, chance in chances.items()})
+        return points[shot]
 
     def shotMissed(self, shot: Cell) -> None:
         self.outcome = Outcome(self.board.cell_at[shot])

@@ -32,6 +32,7 @@ class Position:
     size: int
     vertical: bool
     cells: tuple[int, ...]
+    run: slice  # its cells in a list by cell: slicing is the quickest way to read them
     mask: int
     sides: int  # the cells that share a side with it
     corners: int  # the cells that share only a corner
@@ -61,8 +62,7 @@ class Board:
 
     def mean_along(self, by_cell: Sequence[float]) -> Table:
         """For each position, the mean of a per-cell quantity over its cells."""
-        value = by_cell.__getitem__  # map() over this is faster than a generator
-        return [sum(map(value, position.cells)) / position.size for position in self.positions]
+        return [sum(by_cell[position.run]) / position.size for position in self.positions]
 
     def symmetrised(self, table: Table) -> Table:
         """Each position's value averaged with those of its reflections and rotations."""
@@ -118,8 +118,9 @@ class Board:
             sides = mask_of(other for cell in cells for other in self.beside[cell]) & ~mask
             corners = mask_of(self.diagonal[cells[0]] + self.diagonal[cells[-1]]) & ~sides
             footprint = mask | sides | corners if self.no_touching else mask
+            run = slice(cells[0], cells[-1] + 1, 1 if dy else self.height)
             position = Position(
-                len(self.positions), size, dy == 1, cells, mask, sides, corners, footprint
+                len(self.positions), size, dy == 1, cells, run, mask, sides, corners, footprint
             )
             self.positions.append(position)
             for cell in cells:

@@ -44,7 +44,7 @@ class Density:
         by_cell, around = self.by_cell[size], 0
         for position in self.board.through[size][cell]:
             if weight := self.weights[position.index]:
-                around += weight * sum(map(by_cell.__getitem__, position.cells))
+                around += weight * sum(by_cell[position.run])
         return size * by_cell[cell] ** 2 / around if around else 1.0
 
     def open_positions(self, size: int) -> list[Position]:

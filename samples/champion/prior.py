@@ -40,7 +40,7 @@ class FleetPrior:
         self._features = self._compute_features()
         self._model = LinearModel([0.0] * len(self._features), RIDGE, MEMORY)
         self._predicted = self.uniform
-        self._evidence = -1.0
+        self._evidence = -2.0
 
     def chances(self) -> Table:
         trust = (1 - UNIFORM_SHARE) / (1 + exp(-self._evidence))

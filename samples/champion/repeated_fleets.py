@@ -15,7 +15,7 @@ class RepeatedFleets:
     def __init__(self, board: Board) -> None:
         self.board = board
         self._fleets: deque[list[int]] = deque(maxlen=MAX_FLEETS)  # each with its reflections
-        self._games, self._same, self._mirrored = 1.0, 0.3, 0.1
+        self._games, self._same, self._mirrored = 1.0, 0.12, 0.04
         self._candidates: dict[int, float] = {}  # the chance that each is this game's fleet
         self._fired = 0
 
@@ -30,8 +30,9 @@ class RepeatedFleets:
                 for image in images:
                     self._candidates[image] += mirrored / len(self._fleets) / len(images)
 
-    def is_likely(self) -> bool:
-        return sum(self._candidates.values()) > MIN_REPEAT_RATE
+    def chance(self) -> float:
+        """The chance that a remembered fleet is in use."""
+        return sum(self._candidates.values())
 
     def cell_chances(self) -> dict[int, float]:
         """The chance that a remembered fleet is in use and lies on each cell not yet fired at."""
@@ -47,7 +48,7 @@ class RepeatedFleets:
         if not self._candidates:
             return
         hit_chance = min(0.99, max(0.01, hit_chance))
-        new_fleet = max(1e-9, 1 - sum(self._candidates.values()))
+        new_fleet = max(1e-9, 1 - self.chance())
         fitting = {f: chance for f, chance in self._candidates.items() if f >> cell & 1 == hit}
         total = sum(fitting.values()) + new_fleet * (hit_chance if hit else 1 - hit_chance)
         self._candidates = {fleet: chance / total for fleet, chance in fitting.items()}

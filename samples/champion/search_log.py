@@ -28,7 +28,7 @@ class SearchLog:
             turns[cell] = turn
         table: Table = []
         for positions in self.board.of_size.values():
-            reached = [min(map(turns.__getitem__, position.cells)) for position in positions]
+            reached = [min(turns[position.run]) for position in positions]
             scores: dict[int, float] = {}
             hazard, at_risk = 0.0, len(reached)
             for turn, count in sorted(Counter(reached).items()):

@@ -12,23 +12,25 @@ from .endgame import Endgame, endgame_of
 from .hypotheses import Hypotheses, Outcome
 from .ideas import Idea
 from .prior import FleetPrior, Observation
-from .repeated_fleets import RepeatedFleets
+from .repeated_fleets import MIN_REPEAT_RATE, RepeatedFleets
 from .search_log import SearchLog
 from .spacing import Contact, share_a_side, share_only_a_corner
 
 type ByNumber = Mapping[int, float]  # by cell, or by size
 
 # The search for small ships also finds the large ones, so small ships count for more.
-SMALL_SHIP_POWER = 1.8
-COVER_BONUSES = (1.42, 1.14)  # on a smallest cover for the smallest ship, and for the next
-# What hitting a damaged ship is worth, in best searching shots. While a ship of two cells is sought
-# it is less, as half of the follow-ups are no use to that search, which may finish the job anyway.
+SMALL_SHIP_POWER = 1.9
+# For the smallest size sought and then the next ones, according to whether the smallest is 2.
+COVER_BONUSES = {True: (1.43, 1.14, 1.06), False: (1.25, 1.06)}
+ISOLATION_POWERS = (0.9, 0.25)
+# What a hit on a damaged ship is worth, in best searching shots. It is less while a ship of two
+# cells is sought: that search is so close that it shows where the damaged ship lies at no cost.
 FOLLOW_UP_WEIGHT = 6.0
 NAMED_FOLLOW_UP_WEIGHT, UNNAMED_FOLLOW_UP_WEIGHT = 2.2, 4.0
 MIN_SEARCH_SCORE = 0.05
 MIN_FOLLOW_UP_CHANCE = 0.2
 CERTAIN = 0.9999
-SHORTLIST = 8
+SHORTLIST = 16
 PLAYED_OUT = 4
 
 
@@ -71,6 +73,19 @@ class Targeting:
         del self.unfired[cell]
         return cell
 
+    def explanation(self, shot: int) -> tuple[str, dict[int, float]]:
+        """Why it has just aimed there, and the chance of a ship on each cell that was open."""
+        if not self.hypotheses.all:
+            return "aiming by a simple rule", {}
+        damaged, unfound = self.hypotheses.damaged_cells(), self.hypotheses.unfound()
+        repeated, new_fleet = self.repeats.cell_chances(), 1 - self.repeats.chance()
+        chances = {
+            cell: min(1, repeated[cell] + new_fleet * self._chance_at(cell, damaged, unfound))
+            for cell in (shot, *self.unfired)
+        }
+        doing = "searching" if self.search.searching[shot] else "following up a hit"
+        return f"{'endgame' if self.endgame else doing}: {chances[shot]:.0%} to hit", chances
+
     def _chance_at(self, cell: int, damaged: ByNumber, unfound: ByNumber) -> float:
         """The chance that a ship lies on the cell, if the fleet is not one seen before."""
         found_here = (count * self.density.chance(size, cell) for size, count in unfound.items())
@@ -89,9 +104,12 @@ class Targeting:
         for cell, chance in self.repeats.cell_chances().items():
             scores[cell] += chance
         cells = sorted(self.unfired, key=scores.__getitem__, reverse=True)[:SHORTLIST]
-        if sought and Idea.LATTICE in self.ideas:
-            for cell in cells:
-                scores[cell] += search[cell] * (self.density.isolation(sought[0], cell) - 1)
+        if Idea.LATTICE in self.ideas:
+            for size, power in zip(sought, ISOLATION_POWERS, strict=False):
+                for cell in cells:
+                    gain = search[cell] * (self.density.isolation(size, cell) ** power - 1)
+                    search[cell] += gain
+                    scores[cell] += gain
         return sorted(cells, key=scores.__getitem__, reverse=True)
 
     def _search_scores(self, unfound: ByNumber, sought: list[int]) -> list[float]:
@@ -107,13 +125,13 @@ class Targeting:
         by_cell = zip(*(self.density.by_cell[size] for size in unfound), strict=True)
         scores = list(map(sumprod, repeat(weights), by_cell))
         if Idea.LATTICE in self.ideas:
-            for size, bonus in zip(sought, COVER_BONUSES, strict=False):
+            for size, bonus in zip(sought, COVER_BONUSES[smallest == 2], strict=False):
                 for cell in self.covers.cells(size, self.density.by_cell[size]):
                     scores[cell] *= bonus
         return scores
 
     def _choose(self, shortlist: list[int]) -> int:
-        if Idea.ENDGAME not in self.ideas or self.repeats.is_likely():
+        if Idea.ENDGAME not in self.ideas or self.repeats.chance() > MIN_REPEAT_RATE:
             return shortlist[0]
         self.endgame = self.endgame or endgame_of(self.hypotheses)
         return self.endgame.best(shortlist[:PLAYED_OUT]) if self.endgame else shortlist[0]
