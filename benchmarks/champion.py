@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from statistics import fmean
 from time import process_time
 
 import click
@@ -66,15 +65,15 @@ class Series:
     seeds: range
 
     def __post_init__(self) -> None:
-        self.seconds: list[float] = []
+        start = process_time()
         self.wins = Counter(self._play(seed) for seed in self.seeds)
+        self.milliseconds = 1000 * (process_time() - start) / self.games / len(self.seeds)
 
     def _play(self, seed: int) -> int:
         opponent = OPPONENTS[self.opponent]
         match = play_match(self.spec, opponent, self.games, seed=seed, rules=PATIENT, trust=True)
         records = list(match)
         require_no_faults(records)
-        self.seconds += (record.seconds[0] for record in records)
         return sum(record.winner == 0 for record in records)
 
     @cached_property
@@ -148,10 +147,10 @@ def shots(rules: Sequence[str], fleets: int, switches: str, seed: int) -> None:
 @seed_option
 def wins(opponents: Sequence[str], games: int, matches: int, seed: int) -> None:
     """Its win rate against each opponent."""
-    header("Opponent", f"Wins in {matches} matches of {games:,} games", "ms a game")
+    header("Opponent", f"Wins in {matches} matches of {games:,} games", "ms a game, both sides")
     for opponent in opponents or OPPONENTS:
         series = Series(CHAMPION, opponent, games, range(seed, seed + matches))
-        row(f"`{opponent}`", series, f"{1000 * fmean(series.seconds):.1f}")
+        row(f"`{opponent}`", series, f"{series.milliseconds:.1f}")
 
 
 @main.command()
