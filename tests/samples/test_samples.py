@@ -9,6 +9,8 @@ from battlepy import Grid, Rules, play_match
 from battlepy.authoring.score import score_agents
 from battlepy.game.record import Ending
 from battlepy.testing import next_shot, play_against
+from samples.champion import Champion
+from samples.density import Density
 
 LADDER = ["rando_shotdrissian", "follower", "depth_first", "hunt_target", "density"]
 BOARDS = {
@@ -116,3 +118,23 @@ def test_the_name_of_a_sunk_ship_shows_that_a_hit_belongs_to_another(sample):
     hits = {"Carrier": [(2, 0)], "Patrol Boat": [(1, 0), (0, 0)]}
     shot = next_shot(f"samples.{sample}", hits=hits, rules=VARIANTS["name when sunk"])
     assert shot in {(3, 0), (4, 0), (2, 1), (2, 2)}
+
+
+@pytest.mark.parametrize("sample", [Density, Champion])
+def test_explaining_covers_every_open_cell_and_changes_no_shot(sample):
+    def shots_and_heat(explaining):
+        heats = []
+
+        class Explaining(sample):
+            isExplaining = explaining
+
+            def explain(self, text, heat):
+                heats.append(heat)
+
+        return play_against(Explaining, rules=Rules(clock=60)).shots, heats
+
+    shots, heats = shots_and_heat(True)
+    assert shots_and_heat(False) == (shots, [])
+    assert [len(heat) for heat in heats] == list(range(100, 100 - len(shots), -1))
+    assert all(heat[shot] > 0 for shot, heat in zip(shots, heats, strict=True))
+    assert sample is Density or sum(heats[0].values()) == pytest.approx(17)
