@@ -18,12 +18,12 @@ from battlepy.cli.command import (
     warn_if_unconfined,
 )
 from battlepy.cli.flags import unusual_flags
-from battlepy.common.errors import UsageError
+from battlepy.common.errors import LoadError, UsageError
 from battlepy.common.shell import command_line
 from battlepy.common.text import counted
 from battlepy.entries.freeze import admit
 from battlepy.match.seeds import seed_or_new
-from battlepy.report.check_json import check_json
+from battlepy.report.check_json import check_json, not_found_json
 from battlepy.seats.options import AgentOptions
 from battlepy.terminal.check_result import check_lines
 from battlepy.terminal.progress import follow
@@ -66,10 +66,16 @@ def check(
     if agent_options.debug and (jobs or 1) > 1:
         raise UsageError("--debug follows one match at a time. Leave --jobs out.")
     at_once = 1 if agent_options.debug else jobs or default_jobs()
-    (source,) = admit([agent], main=main)
+    seed = seed_or_new(seed)
+    try:
+        (source,) = admit([agent], main=main)
+    except LoadError as error:
+        if as_json:
+            print_json(not_found_json(agent, seed, error))
+        raise
     warn_if_unconfined([source], agent_options)
     kinds = [kind for name, kind in OPPONENTS.items() if name in opponents or not opponents]
-    run = Check(source, agent_options, seed_or_new(seed), kinds, games)
+    run = Check(source, agent_options, seed, kinds, games)
     play_then_show(
         lambda: _follow(run, at_once), lambda: _show(run, as_json, main), as_json=as_json
     )
@@ -99,7 +105,7 @@ def repeating_command(run: Check, finding: Finding, main: str | None = None) -> 
 
 
 def _show(run: Check, as_json: bool, main: str | None) -> None:
-    if run.games and as_json:
+    if as_json and (run.games or run.load_error):
         print_json(check_json(run, partial(repeating_command, run, main=main)))
     elif run.games:
         print_lines(check_lines(run, partial(repeating_command, run, main=main)))

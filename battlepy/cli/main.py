@@ -12,6 +12,7 @@ COMMANDS = (
     "score",
     "battle",
     "tournament",
+    "grade",
     "replay",
     "report",
     "play",

@@ -1,5 +1,6 @@
 """`battlepy report`."""
 
+import os
 from pathlib import Path
 
 import click
@@ -27,6 +28,11 @@ def report(file: str, output: str | None) -> None:
     FILE comes from --save. The page needs no server or network, and can be published as it is.
     """
     with open_results(file) as results:
+        if results.settings.command == "grading":
+            raise UsageError(
+                f"{file} holds a grading, which is not for publishing. For each person's page, run "
+                f"`battlepy grade` again with `--save {file} --feedback FOLDER`."
+            )
         write_report(results, output or _page_beside(file))
 
 
@@ -37,14 +43,16 @@ def write_report(results: ResultsFile, path: str) -> None:
     notify(f"The report is in {path}")
 
 
-def _page_beside(file: str) -> str:
-    """A file that the user did not name is replaced only if it is an earlier report."""
-    page = Path(file).with_suffix(".html")
+def may_replace(page: str) -> bool:
+    """A file that the user did not name is replaced only if it is an earlier page of ours."""
     try:
-        with page.open("rb") as earlier:
-            is_free = _SIGNATURE in earlier.read(1024)
+        with open(page, "rb") as earlier:
+            return _SIGNATURE in earlier.read(1024)
     except OSError:
-        is_free = not page.exists()
-    if not is_free:
+        return not os.path.exists(page)
+
+
+def _page_beside(file: str) -> str:
+    if not may_replace(page := str(Path(file).with_suffix(".html"))):
         raise UsageError(f"{page} exists, and is not a report. Name the page with -o.")
-    return str(page)
+    return page

@@ -46,6 +46,8 @@ class Entry(NamedTuple):
     outcome: PythonSource | str
     """The agent, or why there is none."""
     person: Person | None = None
+    path: str = ""
+    """Its file or folder, unless it is from an export."""
 
 
 class EntryFolder:
@@ -105,7 +107,7 @@ class EntryFolder:
         }
         for path, outcome in outcomes.items():
             if path not in neighbours.shared:
-                yield Entry(self._spec(path), outcome)
+                yield Entry(self._spec(path), outcome, path=path)
 
     def _unpacked(self, path: str) -> str:
         from battlepy.entries.archives import unpack

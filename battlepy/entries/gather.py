@@ -24,6 +24,8 @@ class Entries:
     """The reason for each."""
     people: dict[str, Person] = field(default_factory=dict)
     """For those from a course's export, disqualified or not."""
+    paths: dict[str, str] = field(default_factory=dict)
+    """The file or folder of each other one that came from a folder of entries."""
     from_strangers: bool = False
     """Whether any came from a folder of entries."""
     gauntlet: set[str] = field(default_factory=set)
@@ -100,7 +102,7 @@ def _folder_of_entries(
 
 def _add_all(entries: Entries, folder: EntryFolder, given: str) -> None:
     entries.from_strangers = True
-    for spec, outcome, person in folder.entries(entries.origin.main):
+    for spec, outcome, person, path in folder.entries(entries.origin.main):
         entries.origin.entry_folders[spec] = given
         if isinstance(outcome, str):
             entries.disqualified[spec] = outcome
@@ -108,6 +110,8 @@ def _add_all(entries: Entries, folder: EntryFolder, given: str) -> None:
             entries.sources[spec] = outcome
         if person:
             entries.people[spec] = person
+        else:
+            entries.paths[spec] = path
 
 
 def _is_same(one: PythonSource | RemoteSource, other: PythonSource | RemoteSource) -> bool:

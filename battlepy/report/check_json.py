@@ -5,6 +5,7 @@ from collections.abc import Callable
 from battlepy.authoring.check.findings import Finding
 from battlepy.authoring.check.run import Check
 from battlepy.authoring.score_block import AGENT
+from battlepy.common.errors import LoadError
 from battlepy.report.results_json import Json, fault_json
 
 
@@ -24,7 +25,26 @@ def check_json(check: Check, command_for: Callable[[Finding], str]) -> Json:
         "faults": [_finding_json(finding, command_for(finding)) for finding in check.findings],
         "advice": [advice._asdict() for advice in check.advice],
         "output": check.output.text(AGENT),
+        "load_error": check.load_error and _load_error_json(check.load_error),
     }
+
+
+def not_found_json(spec: str, seed: int, error: LoadError) -> Json:
+    """The same keys, for an agent whose files were refused before any of its code ran."""
+    return {
+        "seed": seed,
+        "agent": spec,
+        **dict.fromkeys(["id", "file", "name"]),
+        "passed": False,
+        "games": 0,
+        **{key: [] for key in ("opponents", "faults", "advice")},
+        "output": "",
+        "load_error": _load_error_json(error),
+    }
+
+
+def _load_error_json(error: LoadError) -> Json:
+    return {"message": str(error), "traceback": error.traceback}
 
 
 def _finding_json(finding: Finding, command: str) -> Json:

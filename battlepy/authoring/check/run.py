@@ -10,6 +10,7 @@ from battlepy.authoring.check.advice import Advice, Habits
 from battlepy.authoring.check.findings import Finding
 from battlepy.authoring.check.opponents import Opponent
 from battlepy.authoring.check.trial import FindingKey, Trial, play_trial
+from battlepy.common.errors import LoadError
 from battlepy.entries.source import RemoteSource, Source
 from battlepy.seats.options import AgentOptions
 from battlepy.seats.output import CapturedOutput
@@ -45,6 +46,7 @@ class Check:
         """Whether every opponent has been played."""
         self.stopped = False
         """Whether the rest of the opponents are left out."""
+        self.load_error: LoadError | None = None
         self._lines_passed_on = 0
 
     @property
@@ -108,6 +110,7 @@ class Check:
         """Takes the steps of `jobs`, in their order, until it has `stopped`."""
         self._lines_passed_on = trial.output.pass_on(self.output, self._lines_passed_on)
         if trial.load_error:
+            self.load_error = trial.load_error
             raise trial.load_error
         self.trials[job] = trial
         if is_last:

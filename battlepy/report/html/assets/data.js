@@ -1,6 +1,6 @@
 // The figures that figures.py and replays.py put in the page, with their names back on.
 
-const figures = JSON.parse(document.getElementById("figures").textContent);
+export const figures = JSON.parse(document.getElementById("figures").textContent);
 
 export const { width, height, fleet, early } = figures;
 export const agents = figures.agents.map((agent, at) => ({ ...agent, place: at + 1, matches: [] }));

@@ -1,0 +1,1 @@
+"""`battlepy grade`: each entry is checked, scored, and played against the baselines."""
