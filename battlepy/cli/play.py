@@ -1,6 +1,7 @@
 """`battlepy play`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import click
@@ -65,7 +66,7 @@ def play(
     else:
         find = partial(locate, against, main)
     seed = seed_or_new(seed)
-    opponents = Opponents(find, agent_options, seed, notify)
+    opponents = Opponents(find, replace(agent_options, explain=web), seed, notify)
     warn_if_unconfined([opponents.wanted], agent_options)
     with seed_shown_at_the_end(seed):
         if web:

@@ -15,10 +15,13 @@ from battlepy.entries.finder import Finder
 from battlepy.entries.freeze import freeze
 from battlepy.entries.locate import from_file
 from battlepy.entries.source import PythonSource, Source
+from battlepy.game.explanation import Explanation, read_explanations
 from battlepy.game.grid import Grid
 from battlepy.game.placements import Cell
 from battlepy.game.record import SIDES, GameRecord
 from battlepy.game.referee import Referee
+from battlepy.game.seat import Seat, explanations_of
+from battlepy.game.target import ShotResult
 from battlepy.match.opening import open_agent
 from battlepy.match.seeds import derive_seed
 from battlepy.match.tally import SideTally, Tally
@@ -58,6 +61,8 @@ class Duel:
         """Who fires first in the game in hand."""
         self.is_reloaded = False
         """Whether the game in hand is the first of a changed agent."""
+        self.explanation: Explanation | None = None
+        """What the agent said of its last shot in the game in hand."""
         self._seed = derive_seed(seed, source.id, "agent")
         self._lot = Random(derive_seed(seed, source.id, "lot"))
         self._has_failed = False
@@ -91,7 +96,7 @@ class Duel:
             return aim(seat)
 
         seat = HumanSeat(fleet, aim_after_output)
-        self.first = self._lot.choice(SIDES)
+        self.first, self.explanation = self._lot.choice(SIDES), None
         record = Referee(fleet.rules, (seat, self._agent)).play(self.first)
         self.tally.add(record)
         self._has_failed = any(side == OPPONENT for side, _ in record.faults)
@@ -121,10 +126,20 @@ class Duel:
             self._loaded = stack.pop_all()
         self._source = frozen
         self._agent = FleetRevealingSeat(agent)
+        if self._options.explain:
+            self._agent.turn = partial(self._explained_turn, agent)
         self.name = self.tally.sides[OPPONENT].name = plain(agent.name)
         self._flush_output()
         for hint in agent.hints:
             self._on_output(f"Hint for {agent.name}: {hint}")
+
+    def _explained_turn(
+        self, agent: Seat, result: ShotResult | None, incoming: Cell | None
+    ) -> Cell:
+        shot = agent.turn(result, incoming)
+        said = read_explanations(explanations_of(agent), self._options.rules)
+        self.explanation = said[max(said)] if said else None
+        return shot
 
     def _flush_output(self) -> None:
         for line in self._output.take(lambda _: self.spec):

@@ -60,13 +60,19 @@ def _explanation(rules: Rules, explanation: Explanation | None) -> Json | None:
     if not explanation:
         return None
     columns = explanation.heat and [
-        [rounded(explanation.heat.get((x, y)), 7) for y in range(rules.height)]
+        [_rounded(explanation.heat.get((x, y)), 7) for y in range(rules.height)]
         for x in range(rules.width)
     ]
     return {"text": explanation.text, "heat": columns or None}
 
 
-def rounded(value: float | None, digits: int) -> float | None:
+def heat_by_cell(explanation: Explanation, rules: Rules) -> list[float | None] | None:
+    """As the browser's board takes it."""
+    heat = explanation.heat
+    return [_rounded(heat.get(cell), 3) for cell in rules.cells] if heat else None
+
+
+def _rounded(value: float | None, digits: int) -> float | None:
     """To significant digits. Heat is kept with seven, so any more would be noise."""
     if value is None:
         return None

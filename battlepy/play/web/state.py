@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from battlepy.common.text import plain
 from battlepy.game.grid import Grid, Result
 from battlepy.game.record import GameRecord
 from battlepy.play import wording
 from battlepy.play.duel import Duel, Opponents
 from battlepy.play.fleet_editor import FleetEditor
 from battlepy.play.human_seat import OPPONENT, PERSON, HumanSeat, Shot, names_hits, shows_wrecks
+from battlepy.report.game_json import heat_by_cell
 
 type State = dict[str, Any]
 
@@ -38,6 +40,7 @@ def placing_state(editor: FleetEditor) -> State:
 def firing_state(duel: Duel, seat: HumanSeat, revealed: Grid | None = None) -> State:
     """Made from what the seat has heard, so the enemy's fleet cannot slip into it."""
     rules, fired, taken = seat.fleet.rules, seat.shots_by(PERSON), seat.shots_by(OPPONENT)
+    said = duel.explanation
     news = [] if fired else [{"text": wording.lot_news(duel), "kind": "lot"}]
     for shot in wording.latest_shots(seat):
         kind = f"{'fired' if shot.side == PERSON else 'taken'} {shot.result.kind.name.lower()}"
@@ -50,6 +53,7 @@ def firing_state(duel: Duel, seat: HumanSeat, revealed: Grid | None = None) -> S
             "shots": _shots(fired),
         },
         "news": news,
+        "thought": said and {"text": plain(said.text), "heat": heat_by_cell(said, rules)},
     }
 
 

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from battlepy.game.explanation import read_explanations
 from battlepy.game.grid import Grid, Result
 from battlepy.game.placements import Cell
 from battlepy.game.record import SIDES, GameRecord
 from battlepy.game.rules import Rules
 from battlepy.game.target import MISSED
 from battlepy.match.tally import Tally
+from battlepy.report.game_json import heat_by_cell
 from battlepy.store.match_arrays import MatchArrays
 
 OFF_BOARD = " "
@@ -18,11 +20,15 @@ MAX_STRAYS = 30
 MAX_RUN = 16
 SHOT_BUDGET = 2_000_000
 """Shared among the matches. Games that the page can do without are kept only within it."""
+EXPLANATION_BUDGET = 2_000_000
+"""Bytes, as they are saved. The page has those of the first games that fit."""
 # One byte each in UTF-8, with no escape in JSON or HTML. Further letters come from Latin-1 on.
 _ASCII = [chr(code) for code in range(33, 127) if chr(code) not in "\"&'/<>\\"]
 
 type Run = tuple[tuple[int, int | None, bool], ...]
 """Shots up to and including a hit: who fired each, the ship that it hit, and whether that sank."""
+type Explained = dict[int, tuple[int, list[float | None] | None]]
+"""By a side's own shots, from 1: the index of the text among the messages, and the heat."""
 
 
 class Replay(NamedTuple):
@@ -39,12 +45,15 @@ class Replay(NamedTuple):
     """The side, the reason, the message's index, and whether it came after the end."""
     strays: list[Cell]
     """The first of the shots that were off the board."""
+    explanations: list[Explained] | None
+    """Of each side, unless neither has any. `None` if they are left out."""
 
 
 class ReplayWriter:
     def __init__(self, rules: Rules, message_index: Callable[[int, str], int]) -> None:
         """`message_index` takes an agent's place in the standings, and its message."""
-        self._message_index = message_index
+        self._rules, self._message_index = rules, message_index
+        self._room = EXPLANATION_BUDGET
         self._cells = {cell: _letter(index) for index, cell in enumerate(rules.cells)}
         self._runs: dict[Run, str] = {}
 
@@ -77,7 +86,20 @@ class ReplayWriter:
             "".join(map(self._run_letter, _runs_of(record))),
             faults,
             strays[:MAX_STRAYS],
+            self._explanations(record, places) if any(record.explanations) else [],
         )
+
+    def _explanations(self, record: GameRecord, places: Sequence[int]) -> list[Explained] | None:
+        if (size := sum(map(len, record.explanations))) > self._room:
+            return None
+        self._room -= size
+        return [
+            {
+                shot: (self._message_index(place, said.text), heat_by_cell(said, self._rules))
+                for shot, said in read_explanations(packed, self._rules).items()
+            }
+            for place, packed in zip(places, record.explanations, strict=True)
+        ]
 
     def _run_letter(self, run: Run) -> str:
         return self._runs.get(run) or self._runs.setdefault(run, _letter(len(self._runs)))

@@ -56,8 +56,9 @@ export class Board {
    * ships: [{ name, cells, sunk }], only those that may be seen.
    * shots: [{ cell, hit }] in order; the last is marked. A later miss does not undo a hit.
    * preview: { cells, legal }, a ship that is about to be placed.
+   * heat: a number or null for each cell, row by row from the bottom. It tints those not fired at.
    */
-  draw({ ships = [], shots = [], preview = null } = {}) {
+  draw({ ships = [], shots = [], preview = null, heat = null } = {}) {
     const marks = new Map();
     const names = new Map();
     for (const { cell, hit } of shots) {
@@ -71,10 +72,16 @@ export class Board {
       }
     }
     const last = shots.length && this.#squareAt(shots.at(-1).cell);
-    for (const square of this.#squares) {
+    const [low, high] = [Math.min(0, ...(heat ?? [])), Math.max(...(heat ?? []).filter(isNumber))];
+    this.element.classList.toggle("tinted", Boolean(heat));
+    for (const [index, square] of this.#squares.entries()) {
+      const value = heat?.[index];
+      const share = isNumber(value) && !marks.has(square) ? (value - low) / (high - low || 1) : 0;
+      square.style.setProperty("--share", share);
       square.dataset.mark = marks.get(square) ?? "";
       square.classList.toggle("last", square === last);
       const words = [this.nameOf(cellOf(square)), names.get(square), marks.get(square)];
+      if (isNumber(value)) words.push(`heat ${value}`);
       square.title = words.filter(Boolean).join(", ");
       if (this.#tabStop) square.ariaLabel = square.title;
     }
@@ -149,6 +156,8 @@ export class Board {
     this.#tabStop = square;
   }
 }
+
+const isNumber = (value) => typeof value === "number";
 
 function part(tag, className) {
   return Object.assign(document.createElement(tag), { className });

@@ -7,6 +7,7 @@ export class Battle {
   #own;
   #enemy;
   #state;
+  #explainers = new Set();
 
   constructor({ width, height }, order) {
     const onPick = (cell) => {
@@ -17,6 +18,7 @@ export class Battle {
     byId("own-roster").before(this.#own.element);
     byId("enemy-roster").before(this.#enemy.element);
     byId("again").addEventListener("click", () => order("again"));
+    byId("show-thought").addEventListener("change", () => this.#drawOwn());
     byId("resign").addEventListener("click", () => {
       if (confirm("Give this game up? It counts as lost.")) order("resign");
     });
@@ -25,7 +27,7 @@ export class Battle {
   show(state) {
     this.#state = state;
     const ended = state.phase === "ended";
-    this.#own.draw(state.own);
+    this.#drawOwn();
     this.#enemy.draw(state.enemy);
     drawRoster(byId("own-roster"), state.own.ships);
     drawRoster(byId("enemy-roster"), state.enemy.ships);
@@ -38,6 +40,16 @@ export class Battle {
     byId("resign").hidden = ended;
     byId("outcome").hidden = byId("result").hidden = !ended;
     if (ended) showResult(state);
+  }
+
+  // The choice is offered from an opponent's first explanation on.
+  #drawOwn() {
+    const { own, thought, opponent } = this.#state;
+    if (thought) this.#explainers.add(opponent.spec);
+    const shown = byId("show-thought").checked ? thought : null;
+    this.#own.draw({ ...own, heat: shown?.heat });
+    byId("thought").textContent = shown?.text ?? "";
+    byId("thinking").hidden = !this.#explainers.has(opponent.spec);
   }
 
   // Not the button: one Enter too many would sweep the result away unread.

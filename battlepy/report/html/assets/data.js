@@ -37,11 +37,17 @@ function readCause([kind, reason, message, games, firstGame, late]) {
   return { kind, reason, message: figures.messages[message], games, firstGame, late };
 }
 
-function readReplay([id, first, winner, fleet1, fleet2, shots, results, faults, strays]) {
+function readReplay([id, first, winner, fleet1, fleet2, shots, results, faults, strays, said]) {
   const fleets = [fleet1, fleet2].map(readFleet);
   const moves = readMoves(fleets, shots, results, strays.values());
   const checksum = checksumOf(fleet1 + fleet2 + shots);
-  return { id, first, winner, fleets, moves, faults: faults.map(readFault), checksum };
+  const explanations = said?.map(readExplanations);
+  return { id, first, winner, fleets, moves, faults: faults.map(readFault), checksum, explanations };
+}
+
+function readExplanations(byShot) {
+  const read = ([shot, [text, heat]]) => [Number(shot), { text: figures.messages[text], heat }];
+  return new Map(Object.entries(byShot).map(read));
 }
 
 function readFault([side, reason, message, late]) {

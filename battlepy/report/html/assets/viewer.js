@@ -10,10 +10,12 @@ const SPEEDS = [2, 8, 30];
 const PHONE_COLUMNS = 13;
 const KEY = "A ring is a miss, a cross is a hit, a hatched ship is sunk, and the frame is the last "
   + "shot. Keys: ← and → step, Space plays, Home and End jump.";
+const LEFT_OUT = "The page has no room for this game's explanations. The results file has them.";
 
 export class Viewer {
   #names;
   #boards;
+  #thoughts = [0, 1].map(() => html("p", { class: "thought" }));
   #choices;
   #onStep;
   #game;
@@ -41,7 +43,7 @@ export class Viewer {
     [this.#names, this.#onStep] = [names, onStep];
     this.#boards = names.map((name) => new Board({ width, height, label: `${name}'s fleet` }));
     const fleets = this.#boards.map(({ element }, side) => {
-      return html("div", {}, html("h4", {}, sideName(names[side], side)), element);
+      return html("div", {}, html("h4", {}, sideName(names[side], side)), element, this.#thoughts[side]);
     });
     this.#choices = new Map(games.map((game) => [game, this.#choice(game, onChoose)]));
     this.element = html(
@@ -127,12 +129,25 @@ export class Viewer {
       board.draw({
         ships: fleets[side].map((ship) => ({ ...ship, sunk: wrecks.has(ship) })),
         shots: incoming.map(({ cell = [-1, -1], ship }) => ({ cell, hit: Boolean(ship) })),
+        heat: this.#explain(side, incoming.length),
       });
     });
     this.#count.textContent = `${number(step)} / ${number(moves.length)}`;
     const endings = step === moves.length ? this.#endings() : [];
     const lines = endings.map((ending) => html("strong", {}, ending));
     this.#news.replaceChildren(html("span", {}, this.#lastShot()), ...lines);
+  }
+
+  /** Puts what the other side said of its last shot below this side's board. Returns its heat. */
+  #explain(side, fired) {
+    const { explanations, moves, faults, winner } = this.#game;
+    const said = explanations?.[1 - side] ?? new Map();
+    const hasFailed = this.#step === moves.length && winner === side && faults.some(({ late }) => !late);
+    const { text, heat } = (hasFailed && said.get(fired + 1)) || (said.get(fired) ?? {});
+    const words = text ? [this.#name(1 - side), ": ", html("bdi", {}, text)] : [];
+    this.#thoughts[side].replaceChildren(...(explanations || side ? words : [LEFT_OUT]));
+    this.#thoughts[side].hidden = explanations?.length === 0;
+    return heat;
   }
 
   #drawPlaying() {
