@@ -47,6 +47,12 @@ def submissions_among(paths: list[str]) -> list[Submission]:
     return _by_person(moodle or (canvas if _is_canvas(canvas, len(paths)) else []))
 
 
+def is_surely_exported(path: str) -> bool:
+    """Whether its name shows that, with no neighbours to go by."""
+    canvas = _from_canvas(path)
+    return bool(_from_moodle(path) or (canvas and _has_long_numbers(*canvas)))
+
+
 def _from_canvas(path: str) -> tuple[Person, Upload] | None:
     if not (found := _CANVAS.fullmatch(_name_of(path))):
         return None
@@ -72,11 +78,12 @@ def _is_canvas(found: list[tuple[Person, Upload]], among: int) -> bool:
     return (
         len(people) == len({person.number for person in people})
         and all(owners[upload.order] == person for person, upload in found if upload.order)
-        and (
-            len(found) * 2 > among
-            or any(min(len(p.number), len(str(u.order))) >= _SURE_DIGITS for p, u in found)
-        )
+        and (len(found) * 2 > among or any(_has_long_numbers(*each) for each in found))
     )
+
+
+def _has_long_numbers(person: Person, upload: Upload) -> bool:
+    return min(len(person.number), len(str(upload.order))) >= _SURE_DIGITS
 
 
 def _by_person(found: Iterable[tuple[Person, Upload]]) -> list[Submission]:

@@ -1,16 +1,20 @@
 """Who takes part in a run: named agents, and folders or zips of entries."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 
-from battlepy.common.errors import LoadError
+from battlepy.common.errors import LoadError, UsageError
 from battlepy.entries.assembly import Workspace, is_zip
 from battlepy.entries.entry_folder import EntryFolder
+from battlepy.entries.exports import is_surely_exported
 from battlepy.entries.freeze import freeze
 from battlepy.entries.ids import with_distinct_ids
 from battlepy.entries.locate import folders_of, kept_apart, locate
+from battlepy.entries.main_file import named_by
 from battlepy.entries.origin import Origin
 from battlepy.entries.source import Person, PythonSource, RemoteSource
 
@@ -61,6 +65,7 @@ def gather(
 
     With `at_least_two`, a folder that is named alone is a folder of entries whatever it holds.
     """
+    _require_whole_export(specs)
     entries, workspace = Entries(origin=Origin(os.getcwd(), main)), Workspace()
     named, folders = [], set()
     is_alone = at_least_two and len(specs) == 1
@@ -88,7 +93,30 @@ def gather(
     folders |= folders_of(entries.sources.values())
     for spec in entries.sources.keys() & named:
         entries.sources[spec] = kept_apart(entries.sources[spec], folders)
+    if main:
+        _require_used(main, entries)
     return entries
+
+
+def _require_whole_export(specs: Sequence[str]) -> None:
+    """Taken one by one, a student's files would be parted, and their name published."""
+    paths = [os.path.abspath(spec) for spec in specs if os.path.exists(spec)]
+    if len(exported := list(filter(is_surely_exported, paths))) > 1:
+        folder, name = os.path.split(exported[0])
+        raise UsageError(
+            f"{name} and others are from a course's export, which is read as a whole. "
+            f"Give the folder that holds them: {folder}"
+        )
+
+
+def _require_used(main: str, entries: Entries) -> None:
+    """A file that is disqualified has no source, but the reason names it."""
+    reasons = (re.findall(r"[^\s,:]*[^\s,:.]", reason) for reason in entries.disqualified.values())
+    if not named_by(main, chain((source.file for source in entries.sources.values()), *reasons)):
+        raise UsageError(
+            f"no entry has its agent in a file named {main}. Check the spelling of --main, "
+            "or leave it out."
+        )
 
 
 def _folder_of_entries(

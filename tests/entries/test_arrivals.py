@@ -138,3 +138,16 @@ def test_canvas_name_is_read_back_whatever_the_file_is_called(name, late, number
     (submission,) = submissions_among([path])
     assert submission.person == (name, str(number))
     assert submission.uploads == [(path, file, upload)]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["leeann_101_5001_bot.py", "ngbo_103_5006_bot.py"],
+        ["Ann Lee_1_assignsubmission_file_bot.py", "Bo Ng_2_assignsubmission_file_bot.py"],
+    ],
+)
+def test_files_of_an_export_named_one_by_one_are_refused(folder, names):
+    write_all(folder.path / "export", dict.fromkeys(names, BOT))
+    done = folder.run("tournament", *(f"export/{name}" for name in names), code=2)
+    assert f"Give the folder that holds them: {folder.path / 'export'}" in done.stderr

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from battlepy import LoadError, play_game
+from battlepy.entries.gather import gather
 from battlepy.entries.locate import locate
 from tests.entries.handing_in import BOT, BROKEN, OTHER, notebook, write_all, zipped
 from tests.support import SWEEPER, agent_source, symlink
@@ -131,3 +132,9 @@ def test_module_is_found_when_the_current_folder_is_spelt_another_way(folder, mo
     monkeypatch.chdir("work")
     monkeypatch.setattr(os, "getcwd", lambda: str(folder.path / "WORK"))
     assert locate("pkg.sub.bot").module == "pkg.sub.bot"
+
+
+def test_main_that_fits_no_entry_is_refused(folder):
+    write_all(folder.path / "class", {"ann/mine.py": BOT, "bo/mine.py": BOT, "cy/bot.py": BROKEN})
+    assert "named bto.py" in folder.run("tournament", "class", "--main", "bto.py", code=2).stderr
+    assert list(gather(["class"], main="Bot.py").disqualified) == ["class/cy"]
