@@ -101,7 +101,8 @@ def moved(source: PythonSource, paths: dict[str, str]) -> PythonSource:
 
 def _places(source: PythonSource) -> Places:
     paths = [source.home, *source.finder.roots, *source.files]
-    ours = {p for p in paths if is_bundled(p) or (source.bundled and is_within(p, SAMPLES_FOLDER))}
+    is_sample = is_bundled(source.path)
+    ours = {p for p in paths if is_bundled(p) or (is_sample and is_within(p, SAMPLES_FOLDER))}
     own = set(paths) - ours
     top = os.path.commonpath(own) if own else ""
     places: Places = {path: (_OWN, *Path(path).relative_to(top).parts) for path in own}

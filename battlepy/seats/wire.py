@@ -74,7 +74,7 @@ class Wire:
         """The first is not used, since a question is positive."""
         self.turns = {
             result: CELL_NUMBERS * self.results.index(result and told.get(result, result), 1)
-            for result in (None, MISSED, *hits)
+            for result in (None, MISSED, *hits, *told.values())
         }
         self.cells = [None, *rules.cells]
         """An agent hears nothing of a shot off the board, so that has the number of none."""

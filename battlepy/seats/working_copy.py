@@ -27,8 +27,10 @@ class WorkingCopy:
         own = {new: old for new, old in self._frozen_files.items() if new != old}
         home = self.source.home
         empty = [os.path.join(home, *name.split("/")) for name in frozen.empty_folders]
+        # A sample plays where it lies.
+        folders = [f for f in (self.temporary_folder, home, *empty) if is_within(f, scratch)]
         try:
-            self.scratch.fill([self.temporary_folder, home, *empty], own, may_link=confined)
+            self.scratch.fill(folders, own, may_link=confined)
         except FileNotFoundError:
             message = f"the files of {frozen.spec} were deleted during the run. {TRY_AGAIN}"
             raise MachineError(message) from None

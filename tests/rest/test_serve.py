@@ -56,6 +56,10 @@ class Server(httpx.Client):
         super().__init__(base_url=self.process.url, trust_env=False, verify=False, timeout=PATIENCE)
         folder.callback(self.close)
 
+    def fork_server(self):
+        (found,) = filter(psutil.Process.children, psutil.Process(self.process.pid).children())
+        return found
+
     def open_game(self):
         started = self.post("/battleship/game").json()
         assert started["grid"] == GRID
@@ -242,7 +246,7 @@ def test_open_games_are_capped_and_a_freed_instance_is_reused(folder):
 
 def test_abandoned_games_expire_and_spare_instances_end(folder):
     server = Server(folder, "--expire", 0.3)
-    (fork_server,) = psutil.Process(server.process.pid).children()
+    fork_server = server.fork_server()
     games = [server.open_game() for _ in range(3)]
     wait_until(lambda: len(fork_server.children()) == 1)
     assert server.post(f"{games[0]}/shot").status_code == 404
@@ -251,7 +255,7 @@ def test_abandoned_games_expire_and_spare_instances_end(folder):
 def test_served_agent_is_sandboxed(folder):
     if gap := why_not_confined():
         pytest.skip(gap)
-    folder.agent("bots/bot.py", "def newGame(self): open('left.txt', 'w')")
+    folder.agent("bots/bot.py", f"def newGame(self): open({str(folder.path / 'left.txt')!r}, 'w')")
     assert start_game(serve(folder, "bots/bot.py").url).status_code == 500
     assert not list(folder.path.rglob("left.txt"))
 
@@ -273,9 +277,7 @@ def test_same_seed_gives_the_same_fleets(folder):
 def test_agent_that_is_killed_from_outside_fails_one_game_and_plays_the_next(folder):
     server = Server(folder)
     with server.game() as post:
-        (fork_server,) = filter(
-            psutil.Process.children, psutil.Process(server.process.pid).children()
-        )
+        fork_server = server.fork_server()
         agents = fork_server.children()
         fork_server.kill()
         wait_until(lambda: not any(map(is_alive, agents)))
