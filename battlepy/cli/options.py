@@ -86,6 +86,7 @@ main_option = click.option(
 seed_option = click.option(
     "--seed", type=int, metavar="N", help="Repeat the run that showed this seed."
 )
+title_option = click.option("--title", metavar="TEXT", help="The heading of the report.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 trust_option = click.option(
     "--trust", is_flag=True, help="Run agents with no sandbox: faster, for code that you trust."

@@ -22,7 +22,8 @@ _SIGNATURE = b'<meta name="generator" content="BattlePy">'
     show_default="FILE's name with .html",
     help="The page to write.",
 )
-def report(file: str, output: str | None) -> None:
+@options.title_option
+def report(file: str, output: str | None, title: str | None) -> None:
     """Make one web page from saved results.
 
     FILE comes from --save. The page needs no server or network, and can be published as it is.
@@ -33,13 +34,13 @@ def report(file: str, output: str | None) -> None:
                 f"{file} holds a grading, which is not for publishing. For each person's page, run "
                 f"`battlepy grade` again with `--save {file} --feedback FOLDER`."
             )
-        write_report(results, output or _page_beside(file))
+        write_report(results, output or _page_beside(file), title)
 
 
-def write_report(results: ResultsFile, path: str) -> None:
+def write_report(results: ResultsFile, path: str, title: str | None) -> None:
     from battlepy.report.html.page import render_report
 
-    write_file(path, render_report(results).encode())
+    write_file(path, render_report(results, title).encode())
     notify(f"The report is in {path}")
 
 

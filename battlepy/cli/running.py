@@ -34,6 +34,7 @@ class Outputs:
     speed: float
     save: str | None
     report: str | None
+    title: str | None
 
     def refuse_clash(self, sources: Iterable[Source], *others: str | None) -> None:
         refuse_clash(sources, self.save, self.report, *others)
@@ -50,7 +51,7 @@ class Outputs:
         if store and self.report:
             from battlepy.cli.report import write_report
 
-            write_report(store, self.report)
+            write_report(store, self.report, self.title)
 
     @contextmanager
     def watcher(self, settings: Settings) -> Iterator[Watcher | None]:
@@ -104,6 +105,8 @@ def _with_outputs(function: Callable[..., None]) -> Callable[..., None]:
         speed_source = click.get_current_context().get_parameter_source("speed")
         if speed_source is not click.ParameterSource.DEFAULT and not outputs.vis:
             raise UsageError("--speed is for --vis. Add that, or leave --speed out.")
+        if outputs.title and not outputs.report:
+            raise UsageError("--title is for --report. Add that, or leave --title out.")
         function(outputs=outputs, **given)
 
     return command
@@ -128,6 +131,7 @@ run_options = options.together(
         help="Keep every game in this file. The same command again plays only what is missing.",
     ),
     click.option("--report", type=options.OutputFile(), help="Write the results as one web page."),
+    options.title_option,
     options.memory_option,
     options.rule_options,
     options.with_agent_options,

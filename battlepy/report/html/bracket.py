@@ -10,19 +10,21 @@ from battlepy.report.html.roster import Roster
 from battlepy.store.reading import SavedMatch
 from battlepy.tournament.formats.knockout import BracketMatch, key_of
 
+MOST_MATCH_POINTS = 4
 
-class Course(NamedTuple):
+
+class Progress(NamedTuple):
     """How a knockout match went. Games are numbered from 1."""
 
     winners: str
     """For each game: the side, or 2 for a draw."""
-    match_point: int
-    """The first game that could decide it, which is known before that game is played."""
+    match_points: list[int]
+    """The first games that could decide it, which is known before each is played."""
     deciding: int | None
     """The game after which the loser could not draw level. A match settled by lot has none."""
 
     @classmethod
-    def of(cls, winners: NDArray[np.int8], usual_games: int) -> Course:
+    def of(cls, winners: NDArray[np.int8], usual_games: int) -> Progress:
         gains = np.array([1, -1, 0])[winners]
         leads = gains.cumsum()
         numbers = np.arange(1, len(winners) + 1)
@@ -30,18 +32,19 @@ class Course(NamedTuple):
         could_decide, decided = abs(leads - gains) + 1 > left, abs(leads) > left
         deciding = int(decided.argmax()) + 1 if decided.any() else None
         text = (winners + ord("0")).tobytes().decode()
-        return cls(text, int(could_decide.argmax()) + 1, deciding)
+        match_points = numbers[:deciding][could_decide[:deciding]][:MOST_MATCH_POINTS]
+        return cls(text, match_points.tolist(), deciding)
 
     @property
     def shown_games(self) -> set[int]:
-        return {self.match_point, self.deciding or self.match_point}
+        return {*self.match_points, *filter(None, [self.deciding])}
 
 
 def bracket_json(
-    roster: Roster, matches: Sequence[SavedMatch], courses: Mapping[int, Course], games: int
+    roster: Roster, matches: Sequence[SavedMatch], progress: Mapping[int, Progress], games: int
 ) -> dict[str, object] | None:
-    """Agents are given by their places in the standings. `courses` is by match number."""
-    numbers = {key_of(*m.tally.agents): m.number for m in matches if m.number in courses}
+    """Agents are given by their places in the standings. `progress` is by match number."""
+    numbers = {key_of(*m.tally.agents): m.number for m in matches if m.number in progress}
 
     def place(agent: str | None) -> int | None:
         return None if agent is None else roster.place_of(agent)
@@ -56,5 +59,5 @@ def bracket_json(
         "games": games,
         "seeding": list(map(place, sorted(bracket.seeds, key=bracket.seeds.__getitem__))),
         "rounds": [[r.name, list(map(match_json, r.matches))] for r in bracket.rounds],
-        "courses": courses,
+        "progress": progress,
     }

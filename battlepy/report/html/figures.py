@@ -8,7 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from battlepy.game.record import SIDES
+from battlepy.match.rounds import KNOCKOUT
 from battlepy.match.tally import SideTally
+from battlepy.report.html.bracket import Progress, bracket_json
 from battlepy.report.html.pairs import Pairs
 from battlepy.report.html.replays import GameChooser, Replay, ReplayWriter
 from battlepy.report.html.roster import Roster
@@ -72,7 +74,9 @@ class Figures:
         self._openings = np.zeros_like(self._ships)
         self._messages: dict[str, int] = {}
         self._kinds: dict[Hashable, int] = {}
+        self._progress: dict[int, Progress] = {}
         self.matches = list(map(self._match, matches))
+        self._knockout = bracket_json(roster, matches, self._progress, results.settings.games)
 
     def as_json(self) -> dict[str, object]:
         maps = zip(self._roster.standings, self._ships, self._openings, strict=True)
@@ -94,6 +98,7 @@ class Figures:
                 for s, ships, opening in maps
             ],
             "matches": self.matches,
+            "knockout": self._knockout,
             "messages": list(self._messages),
         }
 
@@ -109,9 +114,13 @@ class Figures:
             self._side(places[side], played, rates[side], block_wins[side], bin_wins[side])
             for side, played in enumerate(match.tally.sides)
         ]
+        presented: set[int] = set()
+        if match.repeat == KNOCKOUT and match.finished:
+            progress = Progress.of(arrays.winners, self._results.settings.games)
+            self._progress[match.number], presented = progress, progress.shown_games
         replays = [
             self._writer.write(game, saved_game(self._results, match, game), places)
-            for game in self._chooser.choose(match.tally, arrays)
+            for game in self._chooser.choose(match.tally, arrays, presented)
         ]
         verdict = self._pairs.sentence(match)
         return Match(

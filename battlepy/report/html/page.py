@@ -2,34 +2,43 @@
 
 from collections.abc import Iterator, Sequence
 
-from battlepy.common.text import counted
+from battlepy.common.text import counted, plain
 from battlepy.match.lineup import Lineup
+from battlepy.match.rounds import Format
 from battlepy.report.html.figures import Figures
 from battlepy.report.html.pairs import Pairs
 from battlepy.report.html.rating_scale import RatingScale
 from battlepy.report.html.roster import Roster
 from battlepy.report.html.template import render
 from battlepy.store.reading import ResultsFile, SavedMatch
+from battlepy.tournament.standings import RANKED_BY
 
 _STYLES = ("../../../web/static/theme.css", "report.css", "charts.css")
+_KNOCKOUT_STYLES = ("bracket.css", "present.css")
 _SCRIPTS = (
     *("../../../web/static/board.js", "dom.js", "data.js", "address.js", "links.js", "charts.js"),
-    *("faults.js", "heat.js", "viewer.js", "crosstable.js", "match.js", "agent.js", "main.js"),
+    *("faults.js", "heat.js", "viewer.js", "crosstable.js", "bracket.js", "match.js"),
+    *("agent.js", "scoreboard.js", "live_game.js", "present.js", "main.js"),
 )
 """Each after those that it imports. They become one module, so no two may define the same name."""
 
 
-def render_report(results: ResultsFile) -> str:
+def render_report(results: ResultsFile, title: str | None = None) -> str:
     lineup = results.lineup()
     matches = [match for match in results.current_matches() if match.tally.games]
     roster = Roster(results, matches)
     pairs = Pairs(results.settings, roster, matches)
     figures, standings = Figures(results, roster, pairs, matches), pairs.standings()
+    format, bracket = lineup.format if lineup else Format.ROUND_ROBIN, roster.bracket
     return render(
         "page.html",
-        _STYLES,
+        _STYLES + _KNOCKOUT_STYLES * bool(bracket.rounds),
         _SCRIPTS,
-        is_tournament=results.settings.command == "tournament",
+        title=plain(title or "").strip() or f"{results.settings.command.capitalize()} results",
+        ranked_by=RANKED_BY[format],
+        is_knockout=format is Format.KNOCKOUT,
+        has_bracket=bool(bracket.rounds),
+        winner=bracket.winner and standings[roster.place_of(bracket.winner)],
         is_sequential=bool(results.settings.margin),
         rules=results.settings.options.rules,
         standings=standings,

@@ -1,6 +1,6 @@
 """The few games of each match that the page can play, as short strings. See assets/data.js."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -116,13 +116,13 @@ class GameChooser:
         self._share = SHOT_BUDGET // max(matches, 1)
         self._shown_causes: set[Hashable] = set()
 
-    def choose(self, tally: Tally, arrays: MatchArrays) -> list[int]:
+    def choose(self, tally: Tally, arrays: MatchArrays, needed: Iterable[int]) -> list[int]:
         """Game numbers, from 1."""
 
         def shots(game: int) -> int:
             return 2 * int(arrays.shots[game - 1])
 
-        kept = {*_wins(arrays), *self._new_causes(tally)}
+        kept = {*needed, *_wins(arrays), *self._new_causes(tally)}
         room = self._share - sum(map(shots, kept))
         causes = [cause.first_game for side in tally.sides for cause in side.causes.values()]
         for game in *causes, 1, tally.games:

@@ -21,9 +21,10 @@ export const linkTo = (name, words = []) => format(new Map([[name, words]]));
  * show(words): draws what the words name, and may return the element to bring into view.
  * settle(words): what the address holds once the section is in view, such as a default.
  * halt(): stops whatever calls amend on a timer, since the reader has gone elsewhere.
+ * alone: it hides the rest of the page, so it is open only while it is in view.
  */
-export function addSection(name, { show, settle = (words) => words, halt } = {}) {
-  sections.set(name, { show, settle, halt, shown: null, target: null });
+export function addSection(name, { show, settle = (words) => words, halt, alone } = {}) {
+  sections.set(name, { show, settle, halt, alone, shown: null, target: null });
 }
 
 /** Opens something as a new step in the history, and leaves the page where it is. */
@@ -91,6 +92,7 @@ function merged(changes) {
   const next = new Map([...changes, ...[...opened].filter(([, words]) => words.length)]);
   for (const [name, words] of changes) if (words.length) next.set(name, words);
   const [viewed] = next.keys();
+  for (const [name, { alone }] of sections) if (alone && name !== viewed) next.delete(name);
   if (sections.has(viewed)) next.set(viewed, sections.get(viewed).settle(next.get(viewed)));
   return next;
 }

@@ -1,6 +1,7 @@
 // One agent: how it fails, how predictable it is, and how its matches went.
 
 import { choose } from "./address.js";
+import { stageOf } from "./bracket.js";
 import { resultLook } from "./crosstable.js";
 import { agents, early, sidesFrom } from "./data.js";
 import { counted, figure, html, note, number } from "./dom.js";
@@ -49,7 +50,8 @@ function agentPanel(agent) {
 function rivalLink(agent, match) {
   const [own, rival] = sidesFrom(agent, match);
   const forfeits = own.forfeits && html("small", {}, ` ${number(own.forfeits)} forfeited`);
-  const name = html("span", {}, html("bdi", {}, rival.agent.name), forfeits);
+  const stage = stageOf(match) && html("small", {}, ` ${stageOf(match)}`);
+  const name = html("span", {}, html("bdi", {}, rival.agent.name), stage, forfeits);
   const score = html("span", {}, `${number(own.wins)} : ${number(rival.wins)}`);
   return html("li", {}, html("a", resultLook(agent, match), name, score));
 }

@@ -9,11 +9,11 @@ const MOST_ROUNDS_ON_STAGE = 4;
 export const rounds = (knockout?.rounds ?? []).map(([name, pairings], round) => ({
   name,
   pairings: pairings.map(([places, winner, id], index) => {
-    const [winners, matchPoint, deciding] = knockout.courses[id] ?? [];
+    const [winners, matchPoints, deciding] = knockout.progress[id] ?? [];
     const pair = places.map((place) => agents[place]);
     const isBye = round === 0 && !pair[1];
-    const course = { match: matches.get(id), winners, matchPoint, deciding };
-    return { round, index, pair, isBye, winner: agents[winner], ...course };
+    const progress = { match: matches.get(id), winners, matchPoints, deciding };
+    return { round, index, pair, isBye, winner: agents[winner], ...progress };
   }),
 }));
 
@@ -23,8 +23,17 @@ export const seedOf = (agent) => knockout.seeding.indexOf(agent.place - 1) + 1;
 export function pairingName({ round, index }) {
   const { name, pairings } = rounds[round];
   if (pairings.length === 1) return name;
-  return name.endsWith("s") ? `${name.slice(0, -1)} ${index + 1}` : `${name}, match ${index + 1}`;
+  const nth = pairings.slice(0, index + 1).filter(({ isBye }) => !isBye).length;
+  return name.endsWith("s") ? `${name.slice(0, -1)} ${nth}` : `${name}, match ${nth}`;
 }
+
+/** The style sheets set a long name in smaller letters. */
+export const fittedName = ({ name }) => html("bdi", { title: name, style: `--letters: ${name.length}` }, name);
+
+const stages = new Map(rounds.flatMap(({ pairings }) => pairings.map((p) => [p.match, pairingName(p)])));
+
+/** The same for a match. One that is not in the knockout has none. */
+export const stageOf = (match) => stages.get(match);
 
 /** How a match that was level was settled; empty for any other. */
 export function tieBreakWords({ match, deciding }) {
@@ -80,7 +89,7 @@ function bracketLine({ match, winner, isBye }, agent, hasResult) {
     "p",
     { class: isScored ? (agent === winner ? "through" : "out") : "" },
     html("i", {}, String(seedOf(agent))),
-    html("bdi", { title: agent.name }, agent.name),
+    fittedName(agent),
     isScored && html("b", {}, number(sidesFrom(agent, match)[0].wins)),
   );
 }

@@ -1,6 +1,6 @@
 // Every agent against every other. A cell links to its match.
 
-import { agents, sidesFrom } from "./data.js";
+import { agents, KNOCKOUT, sidesFrom } from "./data.js";
 import { html, number } from "./dom.js";
 import { matchLink } from "./links.js";
 
@@ -35,7 +35,8 @@ export function markInCrosstable(match) {
 }
 
 function crosstableRow(agent) {
-  const byRival = Map.groupBy(agent.matches, (match) => sidesFrom(agent, match)[1].agent);
+  const ranked = agent.matches.filter(({ repeat }) => repeat !== KNOCKOUT);
+  const byRival = Map.groupBy(ranked, (match) => sidesFrom(agent, match)[1].agent);
   const cells = agents.map((rival) => {
     const links = (byRival.get(rival) ?? []).map((match) => resultLink(agent, match));
     return html("td", rival === agent ? { class: "self" } : {}, links);

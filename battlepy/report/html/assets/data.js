@@ -1,8 +1,11 @@
 // The figures that figures.py and replays.py put in the page, with their names back on.
 
+/** The `repeat` of a knockout match. */
+export const KNOCKOUT = -1;
+
 export const figures = JSON.parse(document.getElementById("figures").textContent);
 
-export const { width, height, fleet, early } = figures;
+export const { width, height, fleet, early, knockout } = figures;
 export const agents = figures.agents.map((agent, at) => ({ ...agent, place: at + 1, matches: [] }));
 export const matches = new Map(figures.matches.map(readMatch).map((match) => [match.id, match]));
 for (const match of matches.values()) {

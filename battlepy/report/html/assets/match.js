@@ -1,6 +1,7 @@
 // One match: its score, charts, forfeits and replays.
 
 import { amend, choose } from "./address.js";
+import { stageOf } from "./bracket.js";
 import { shotsChart, sideName, winRateChart } from "./charts.js";
 import { markInCrosstable } from "./crosstable.js";
 import { agents, gamesOf } from "./data.js";
@@ -64,7 +65,7 @@ function replayFigure(viewer) {
 
 function matchPanel(match) {
   const draws = match.games - match.sides[0].wins - match.sides[1].wins;
-  const facts = [counted(match.games, "game"), draws && counted(draws, "draw")];
+  const facts = [stageOf(match), counted(match.games, "game"), draws && counted(draws, "draw")];
   if (!match.finished) facts.push("interrupted");
   return [
     html("h2", {}, `Match ${match.id}`),

@@ -4,14 +4,14 @@
 // and yields how many milliseconds to leave it up.
 
 import { amend, linkTo } from "./address.js";
-import { bracketSoFar, pairingName, rounds, seedOf } from "./bracket.js";
+import { bracketSoFar, fittedName, pairingName, rounds, seedOf } from "./bracket.js";
 import { knockout, sidesFrom } from "./data.js";
 import { counted, html, number } from "./dom.js";
 import { LiveGame } from "./live_game.js";
 import { Scoreboard } from "./scoreboard.js";
 
 const [OPENING_PAUSE, WHOLE_MATCH, SLOWEST_GAME, QUICKEST_FRAME] = [1200, 11000, 600, 30];
-const KEYS = "Space or → goes on · ← goes back · ↓ skips to the next match · F fills the screen";
+const KEYS = "Space, → or a tap goes on · ← goes back · ↓ skips to the next match · F fills the screen";
 const CONFETTI = 70;
 
 export function presentSection(section) {
@@ -63,7 +63,7 @@ export function presentSection(section) {
     }
     at = word - 1;
     const caption = html("p", { class: "caption", role: "status" });
-    const say = (words) => caption.replaceChildren(...[words || []].flat());
+    const say = (words) => caption.replaceChildren(...[words || []].flat(2));
     const scene = scenes[at].make({ say, isSkipping: () => isSkipping });
     const names = scene.heading ? [html("span", {}, title), html("h2", {}, scene.heading)] : [];
     section.replaceChildren(html("header", {}, names), scene.content, caption);
@@ -81,18 +81,24 @@ function sceneList(title) {
     const count = told.length;
     scenes.push({ isBracket: true, make: (stage) => bracketScene(stage, told.slice(0, count), pairing) });
     if (!pairing.match) return scenes;
-    const { matchPoint, deciding, match } = pairing;
-    // The boards come out at the first match point. To wait for the deciding game would tell it.
-    const makers = [
-      (stage) => scoreScene(stage, pairing, 0, matchPoint - 1),
-      (stage) => gameScene(stage, pairing, matchPoint),
-      (stage) => scoreScene(stage, pairing, matchPoint, match.games),
-      deciding > matchPoint && ((stage) => gameScene(stage, pairing, deciding)),
-    ];
-    scenes.push(...makers.filter(Boolean).map((make) => ({ make })));
+    scenes.push(...matchScenes(pairing));
     told.push(pairing);
   }
   return [...scenes, { make: () => winnerScene(title, told) }];
+}
+
+/** The boards come out at each match point. To wait for the deciding game would give it away. */
+function* matchScenes(pairing) {
+  const { matchPoints, deciding, match } = pairing;
+  const scene = (make, ...games) => ({ make: (stage) => make(stage, pairing, ...games) });
+  let played = 0;
+  for (const game of matchPoints) {
+    if (game > played + 1) yield scene(scoreScene, played, game - 1);
+    yield scene(gameScene, game);
+    played = game;
+  }
+  yield scene(scoreScene, played, match.games);
+  if (deciding > played) yield scene(gameScene, deciding);
 }
 
 function titleScene(title) {
@@ -117,7 +123,8 @@ function scoreScene({ say, isSkipping }, pairing, from, to) {
       yield game === from ? OPENING_PAUSE : game < knockout.games ? pause : SLOWEST_GAME;
     }
     board.show(to);
-    say(from ? board.declare(pairing.round === rounds.length - 1) : board.matchPointWords());
+    const isOver = to === pairing.match.games;
+    say(isOver ? board.declare(pairing.round === rounds.length - 1) : board.matchPointWords(to + 1));
   }
   const content = html("div", { class: "duel" }, board.element, board.charts);
   return { heading: pairingName(pairing), content, frames: frames() };
@@ -125,20 +132,20 @@ function scoreScene({ say, isSkipping }, pairing, from, to) {
 
 function gameScene({ say, isSkipping }, pairing, id) {
   const [board, game] = [new Scoreboard(pairing), new LiveGame(pairing, id)];
-  const isFirstChance = id === pairing.matchPoint;
+  const isLive = pairing.matchPoints.includes(id);
   function* frames() {
     board.show(id - 1, true);
     for (let step = 0; step < game.shots && !isSkipping(); step++) {
       game.show(step);
-      say(game.news(step) ?? (isFirstChance && board.matchPointWords()));
+      say(game.news(step) ?? (isLive && board.matchPointWords(id)));
       yield step ? game.pauseAfter(step) : OPENING_PAUSE;
     }
     game.show(game.shots);
     board.show(id);
-    say([game.news(game.shots), id === pairing.deciding ? ". That decides it" : ". The match goes on"].flat());
+    say([game.news(game.shots), id === pairing.deciding ? ". That decides it" : ". The match goes on"]);
   }
   return {
-    heading: `${pairingName(pairing)} · ${isFirstChance ? "Match point" : "The deciding game"}`,
+    heading: `${pairingName(pairing)} · ${isLive ? "Match point" : "The deciding game"}`,
     content: html("div", { class: "duel on-boards" }, board.element, game.element),
     frames: frames(),
   };
@@ -150,7 +157,7 @@ function winnerScene(title, told) {
     const [own, rival] = sidesFrom(winner, pairing.match);
     const score = `${number(own.wins)} : ${number(rival.wins)}${pairing.deciding ? "" : ", by lot"}`;
     const name = html("small", {}, rounds[pairing.round].name);
-    return html("li", {}, name, html("b", {}, score), html("bdi", {}, rival.agent.name));
+    return html("li", {}, name, html("b", {}, score), fittedName(rival.agent));
   });
   const confetti = Array.from({ length: CONFETTI }, () => {
     return html("i", { style: `--x: ${Math.random()}; --late: ${Math.random()}; --turn: ${Math.random()}` });
@@ -158,7 +165,7 @@ function winnerScene(title, told) {
   const lines = [
     html("div", { class: "confetti" }, confetti),
     html("p", {}, title),
-    html("h2", {}, html("bdi", {}, winner.name)),
+    html("h2", {}, fittedName(winner)),
     html("p", {}, `Seed ${seedOf(winner)}, and the winner`),
     html("ol", {}, victories.slice(-4)),
     html("a", { href: linkTo("bracket") }, "See the whole report"),

@@ -1,6 +1,6 @@
 // A knockout match's score after so many games. Nothing in it depends on the games to come.
 
-import { seedOf, tieBreakWords } from "./bracket.js";
+import { fittedName, seedOf, tieBreakWords } from "./bracket.js";
 import { knockout } from "./data.js";
 import { html, number, svg } from "./dom.js";
 
@@ -24,7 +24,7 @@ export class Scoreboard {
     }
     const [upper, lower] = pairing.pair.map((agent, slot) => {
       const seed = html("small", {}, `Seed ${seedOf(agent)}`);
-      const name = html("p", {}, seed, html("bdi", {}, agent.name));
+      const name = html("p", {}, seed, fittedName(agent));
       return html("div", { class: `contender slot${slot}` }, name, this.#numbers[slot]);
     });
     this.element = html("div", { class: "scoreboard" }, upper, this.#count, lower);
@@ -50,10 +50,10 @@ export class Scoreboard {
     this.#drawLead(played, length);
   }
 
-  matchPointWords() {
-    const [upper, lower] = this.#scores[this.#pairing.matchPoint - 1];
+  matchPointWords(game) {
+    const [upper, lower] = this.#scores[game - 1];
     if (upper === lower) return "Level, and this game can decide it";
-    return ["Match point for ", html("bdi", {}, this.#pairing.pair[+(lower > upper)].name)];
+    return [game === this.#pairing.matchPoints[0] ? "Match point for " : "Another match point for ", html("bdi", {}, this.#pairing.pair[+(lower > upper)].name)];
   }
 
   /** Marks the winner, and returns the words for it. */

@@ -12,6 +12,16 @@ const KEY = "A ring is a miss, a cross is a hit, a hatched ship is sunk, and the
   + "shot. Keys: ← and → step, Space plays, Home and End jump.";
 const LEFT_OUT = "The page has no room for this game's explanations. The results file has them.";
 
+/** What a side's board shows at a step. */
+export function fleetUnderFire({ moves, fleets }, side, step) {
+  const incoming = moves.slice(0, step).filter((move) => move.side !== side);
+  const wrecks = new Set(incoming.filter((move) => move.sunk).map((move) => move.ship));
+  return {
+    ships: fleets[side].map((ship) => ({ ...ship, sunk: wrecks.has(ship) })),
+    shots: incoming.map(({ cell = [-1, -1], ship }) => ({ cell, hit: Boolean(ship) })),
+  };
+}
+
 export class Viewer {
   #names;
   #boards;
@@ -120,17 +130,12 @@ export class Viewer {
   }
 
   #draw() {
-    const [{ moves, fleets }, step] = [this.#game, this.#step];
+    const [{ moves }, step] = [this.#game, this.#step];
     for (const [game, button] of this.#choices) button.ariaPressed = game === this.#game;
     Object.assign(this.#scrub, { max: moves.length, value: step });
     this.#boards.forEach((board, side) => {
-      const incoming = moves.slice(0, step).filter((move) => move.side !== side);
-      const wrecks = new Set(incoming.filter((move) => move.sunk).map((move) => move.ship));
-      board.draw({
-        ships: fleets[side].map((ship) => ({ ...ship, sunk: wrecks.has(ship) })),
-        shots: incoming.map(({ cell = [-1, -1], ship }) => ({ cell, hit: Boolean(ship) })),
-        heat: this.#explain(side, incoming.length),
-      });
+      const view = fleetUnderFire(this.#game, side, step);
+      board.draw({ ...view, heat: this.#explain(side, view.shots.length) });
     });
     this.#count.textContent = `${number(step)} / ${number(moves.length)}`;
     const endings = step === moves.length ? this.#endings() : [];
