@@ -6,7 +6,6 @@ import os
 import resource
 import signal
 import sys
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -17,7 +16,7 @@ from landlockpy import AccessFS, Ruleset, Scope
 from battlepy.common.paths import is_within
 from battlepy.sandbox.editable import EditablePackages
 from battlepy.sandbox.gaps import gap_in_trial, kernel_gap
-from battlepy.sandbox.process import Limits
+from battlepy.sandbox.process import Limits, Role
 from battlepy.sandbox.readable import python_folders, readable_paths
 from battlepy.sandbox.scratch import SCRATCH_BYTES, new_scratch
 from battlepy.sandbox.syscalls import compile_filter, load_filter
@@ -57,18 +56,19 @@ class Confiner:
         self._grants.append((os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE))
         self.why_unable = kernel_gap()
         if not self.why_unable:
-            self._filter = compile_filter()
+            self._filter = compile_filter(Role.PYTHON)
             with new_scratch(temporary_folder) as scratch:
-                trial = partial(self._restrict, scratch, ())
+                trial = partial(self._restrict, scratch, Limits((), (), 0, False))
                 self.why_unable = gap_in_trial(trial, python_folders(), scratch)
 
     def confine(self, scratch: str, limits: Limits) -> None:
         """Cannot be undone."""
-        ceilings = {
-            resource.RLIMIT_AS: limits.memory_mib * 2**20,
-            resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
-            resource.RLIMIT_CORE: 0,
-        }
+        ceilings = {resource.RLIMIT_CORE: 0}
+        if limits.role is Role.PYTHON:
+            # For the others, the engine watches the memory that is really used.
+            ceilings[resource.RLIMIT_AS] = limits.memory_mib * 2**20
+        if limits.role is not Role.TOOL:
+            ceilings[resource.RLIMIT_NOFILE] = MAX_OPEN_FILES
         if not limits.has_terminal:
             # With --debug the agent's output may be a file of the user's, of any length.
             ceilings[resource.RLIMIT_FSIZE] = SCRATCH_BYTES
@@ -77,23 +77,29 @@ class Confiner:
             with suppress(ValueError):
                 resource.setrlimit(kind, (limit, limit))
         if not self.why_unable:
-            self._restrict(scratch, limits.readable, limits.listable)
+            self._restrict(scratch, limits)
 
-    def _restrict(
-        self, scratch: str, readable: Iterable[str], listable: Iterable[str] = ()
-    ) -> None:
+    def _restrict(self, scratch: str, limits: Limits) -> None:
+        grants, syscalls = self._grants, self._filter
+        if limits.role is not Role.PYTHON:
+            # The loader of shared libraries is run as well, and lies among them.
+            grants = [*grants, *map(_read_grant, limits.runnable)]
+            grants = [(path, access | AccessFS.EXECUTE) for path, access in grants]
+            # No other folder of /proc: the engine's command line can hold the seed.
+            grants.append((f"/proc/{os.getpid()}", _READ))
+            syscalls = compile_filter(limits.role)
         with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as ruleset:
             ruleset.allow_path(scratch, _READ | _WRITE)
             for path, access in (
-                *self._grants,
-                *((file, AccessFS.READ_FILE) for file in readable),
-                *((folder, AccessFS.READ_DIR) for folder in listable),
+                *grants,
+                *((file, AccessFS.READ_FILE) for file in limits.readable),
+                *((folder, AccessFS.READ_DIR) for folder in limits.listable),
             ):
                 # A library may have been removed since the list was made.
                 with suppress(FileNotFoundError, PermissionError):
                     ruleset.allow_path(path, access)
             ruleset.restrict()
-        load_filter(self._filter)
+        load_filter(syscalls)
 
 
 def _read_grant(path: str) -> tuple[str, AccessFS]:

@@ -102,7 +102,7 @@ class ForkedProcess(AgentProcess):
             for descriptor in theirs:
                 stack.callback(os.close, descriptor)
             with suppress(ConnectionError):
-                socket.send_fds(parent.channel, [b"."], theirs)
+                socket.send_fds(parent.channel, [program.encode()], theirs)
         pid, _, detail = os.fsdecode(self._control.recv(_MESSAGE_SIZE)).partition(" ")
         if not pid:
             self._close_descriptors()

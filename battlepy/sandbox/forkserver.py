@@ -14,7 +14,7 @@ import socket
 import sys
 import tempfile
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple, NoReturn
@@ -32,6 +32,7 @@ from battlepy.sandbox.syscalls import OUTSIDE_SIGNALS
 
 _REQUESTS, _REPLIES, _STACK = 3, 4, 5
 _PF_EXITING = 4
+_LONGEST_NAME = 256
 
 
 class Child(NamedTuple):
@@ -43,6 +44,9 @@ class Child(NamedTuple):
         """Sends the engine the exit code, or nothing if someone else has ended the process."""
         was_dying = _is_dying(self.pid)
         os.kill(self.pid, signal.SIGKILL)
+        # A compiler has children.
+        with suppress(ProcessLookupError):
+            os.killpg(self.pid, signal.SIGKILL)
         exit_code = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
         self.scratch.cleanup()
         from_outside = confined and was_dying and -exit_code in OUTSIDE_SIGNALS
@@ -61,11 +65,9 @@ def _is_dying(pid: int) -> bool:
 def main(program_name: str, temporary_folder: str) -> NoReturn:
     engine = socket.socket(fileno=0)
     change_policy(os.SCHED_BATCH, os.SCHED_OTHER)
-    program = import_module(program_name)
+    import_module(program_name)
     confiner = Confiner(temporary_folder)
-    program.preload()
-    # So that a child's collector leaves these pages shared instead of copying them.
-    gc.freeze()
+    _preloaded(program_name)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     selector = selectors.PollSelector()
     selector.register(engine, selectors.EVENT_READ)
@@ -76,15 +78,27 @@ def main(program_name: str, temporary_folder: str) -> NoReturn:
                 if key.data:
                     selector.unregister(key.fileobj)
                     key.data.end(confined=not confiner.why_unable)
-                elif not (descriptors := socket.recv_fds(engine, 1, 7)[1]):
+                    continue
+                name, descriptors, *_ = socket.recv_fds(engine, _LONGEST_NAME, 7)
+                if not descriptors:
                     sys.exit()
-                elif child := _fork(descriptors, temporary_folder, program, confiner):
+                program = _preloaded(name.decode())
+                if child := _fork(descriptors, temporary_folder, program, confiner):
                     selector.register(child.control, selectors.EVENT_READ, child)
     finally:
         for key in selector.get_map().values():
             if key.data:
                 key.data.end(confined=not confiner.why_unable, was_asked=False)
         os._exit(0)
+
+
+@cache
+def _preloaded(name: str) -> ModuleType:
+    program = import_module(name)
+    program.preload()
+    # So that a child's collector leaves these pages shared instead of copying them.
+    gc.freeze()
+    return program
 
 
 def _fork(
@@ -119,7 +133,7 @@ def _become_agent(
         keyboard, output, *channels = descriptors
         # They arrive in rising order, above these, so none is overwritten before its turn.
         for number, descriptor in enumerate([keyboard, output, output, *channels]):
-            os.dup2(descriptor, number)
+            os.dup2(descriptor, number, inheritable=number < _REQUESTS)
         # Not up to the system's limit: some builds of Python close a million, one by one.
         os.closerange(_STACK + 1, max(map(int, os.listdir("/proc/self/fd"))) + 1)
         sys.stdin = open(0, closefd=False)  # noqa: SIM115 (it stays open for good)

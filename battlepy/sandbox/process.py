@@ -6,6 +6,7 @@ import signal
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Collection
+from enum import Enum, auto
 from typing import NamedTuple
 
 from battlepy.common.errors import Frame
@@ -64,6 +65,16 @@ def python_command(module: str, *arguments: str) -> list[str]:
     return [sys.executable, "-P", "-u", "-c", code, *arguments]
 
 
+class Role(Enum):
+    """What a confined process is. Each may do what the one before it may."""
+
+    PYTHON = auto()
+    PROGRAM = auto()
+    """An agent in another language, whose runtime has threads and reserves address space."""
+    TOOL = auto()
+    """A compiler, which starts processes."""
+
+
 class Limits(NamedTuple):
     """What a process may use, besides Python, its libraries and its scratch folder."""
 
@@ -71,6 +82,9 @@ class Limits(NamedTuple):
     listable: Collection[str]
     memory_mib: int
     has_terminal: bool
+    role: Role = Role.PYTHON
+    runnable: Collection[str] = ()
+    """The files and folders of a program, or of its toolchain."""
 
 
 class AgentProcess(ABC):

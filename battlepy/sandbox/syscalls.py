@@ -3,6 +3,7 @@
 import ctypes
 import errno
 import fcntl
+import mmap
 import os
 import signal
 import socket
@@ -12,6 +13,8 @@ import termios
 from contextlib import suppress
 
 from seccompy import Action, CmpOp, Filter, syscall_nr
+
+from battlepy.sandbox.process import Role
 
 assert sys.platform == "linux"
 
@@ -42,6 +45,15 @@ _ALLOWED = (
     *("uname", "sysinfo", "getrandom", "getcpu", "sched_getaffinity", "sched_yield"),
     *("exit", "exit_group"),
 )
+_FOR_RUNTIMES = (
+    *("execve", "arch_prctl", "set_tid_address", "set_robust_list", "rseq", "membarrier"),
+    *("eventfd2", "epoll_pwait2", "timerfd_create", "timerfd_settime", "preadv", "pwritev"),
+    *("sched_getparam", "sched_getscheduler", "sched_get_priority_min", "sched_get_priority_max"),
+)
+_FOR_TOOLS = ("fork", "vfork", "wait4", "waitid", "umask")
+_PR_SET_NAME, _PR_GET_NAME = 15, 16
+_CLONE_FILES, _CLONE_THREAD, _NEW_NAMESPACES = 0x400, 0x10000, 0x7E020000
+_UNSHARE = 2
 # Not F_SETOWN, which has the kernel signal another process, nor TIOCSTI, which types at a terminal.
 _FCNTL = (
     *(fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL),
@@ -76,9 +88,13 @@ def _knows(name: str) -> bool:
     return False
 
 
-def compile_filter() -> bytes:
+def compile_filter(role: Role) -> bytes:
     """For `load_filter`, in any process that is forked from this one."""
     rules = Filter(default=Action.ERRNO | errno.EPERM)
+    if role is not Role.PYTHON:
+        _allow_runtime(rules)
+    if role is Role.TOOL:
+        _allow_processes(rules)
     for name in filter(_knows, _ALLOWED):
         rules.allow(name)
     for name, flags in (("open", 1), ("openat", 2)):
@@ -110,6 +126,35 @@ def compile_filter() -> bytes:
             rules.kill(name, args=[(argument, CmpOp.MASKED_EQ, number, 2**32 - 1)])
         rules.allow(name)
     return rules.program
+
+
+def _allow_runtime(rules: Filter) -> None:
+    """Comes first, since the first rule that fits a call decides."""
+    for name in filter(_knows, _FOR_RUNTIMES):
+        rules.allow(name)
+    # A filter cannot see the flags of clone3. Told that there is none, the C library uses clone.
+    rules.errno("clone3", errno.ENOSYS)
+    # A thread with descriptors of its own could hide a deleted file from the scratch folder's cap.
+    thread = _CLONE_THREAD | _CLONE_FILES
+    rules.allow("clone", args=[(0, CmpOp.MASKED_EQ, thread, thread | _NEW_NAMESPACES)])
+    rules.errno("close_range", errno.EINVAL, args=[(2, CmpOp.MASKED_EQ, _UNSHARE, _UNSHARE)])
+    # Such pages can be kept without being mapped, and then no figure of the process shows them.
+    shared = mmap.MAP_SHARED | mmap.MAP_ANONYMOUS
+    rules.errno("mmap", errno.EPERM, args=[(3, CmpOp.MASKED_EQ, shared, shared)])
+    rules.allow("fcntl", args=[(1, CmpOp.EQ, fcntl.F_SETFL), (2, CmpOp.MASKED_EQ, 0, os.O_ASYNC)])
+    rules.allow("ioctl", args={1: termios.FIONREAD})
+    for option in (_PR_SET_NAME, _PR_GET_NAME):
+        rules.allow("prctl", args={0: option})
+
+
+def _allow_processes(rules: Filter) -> None:
+    """They cannot leave the process group, by which they are metered and ended."""
+    for name in filter(_knows, _FOR_TOOLS):
+        rules.allow(name)
+    rules.allow("clone", args=[(0, CmpOp.MASKED_EQ, 0, _NEW_NAMESPACES)])
+    # By this, Rust hears whether the linker has started.
+    packets = (1, CmpOp.MASKED_EQ, socket.SOCK_SEQPACKET, _SOCKET_TYPE_BITS)
+    rules.allow("socketpair", args=[(0, CmpOp.EQ, socket.AF_UNIX), packets])
 
 
 def load_filter(program: bytes) -> None:

@@ -1,0 +1,1 @@
+"""The languages other than Python: how each is recognised, built and started."""
