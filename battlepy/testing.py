@@ -13,7 +13,7 @@ from types import TracebackType
 from battlepy.authoring.check.advice import wasted_shots
 from battlepy.authoring.position import Hits, as_cell, told_shots
 from battlepy.common.errors import LoadError, UsageError
-from battlepy.entries.source import RemoteSource
+from battlepy.entries.source import ClassSource, PythonSource
 from battlepy.game.grid import WATER, Grid
 from battlepy.game.placements import Cell
 from battlepy.game.referee import Referee
@@ -122,8 +122,10 @@ def _with_seat[Answer](
     agent: Agent, options: AgentOptions, seed: int, use: Callable[[LocalSeat], Answer]
 ) -> Answer:
     source = source_of(agent)
-    if isinstance(source, RemoteSource):
-        raise UsageError(f"these helpers need a class or a file. Try: battlepy check {source.spec}")
+    if not isinstance(source, PythonSource | ClassSource):
+        raise UsageError(
+            f"these helpers need a class or a Python file. Try: battlepy check {source.spec}"
+        )
     write = partial(print, end="", file=sys.stdout)
     try:
         with trusted_seat(source, options, derive_seed(seed, "test agent"), write) as seat:

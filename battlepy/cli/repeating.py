@@ -13,7 +13,7 @@ from battlepy.entries.gather import gather
 from battlepy.entries.ids import with_distinct_ids
 from battlepy.entries.locate import folders_of, kept_apart, locate
 from battlepy.entries.origin import Origin
-from battlepy.entries.source import PythonSource, Source
+from battlepy.entries.source import FileSource, Source
 from battlepy.match.lineup import Entrant, Pairing
 from battlepy.match.rounds import KNOCKOUT
 from battlepy.match.settings import Settings
@@ -63,7 +63,7 @@ def find_agents(specs: Sequence[str], folders: Iterable[str], main: str | None) 
 
 
 def with_id(source: Source, id: str) -> Source:
-    return replace(source, id=id) if isinstance(source, PythonSource) else source
+    return replace(source, id=id) if isinstance(source, FileSource) else source
 
 
 def changes_since(pairing: Pairing, origin: Origin) -> Iterator[str]:

@@ -13,7 +13,7 @@ import click
 from battlepy.cli import options
 from battlepy.cli.flags import require_same_settings
 from battlepy.common.errors import UsageError
-from battlepy.entries.source import PythonSource, Source
+from battlepy.entries.source import FileSource, Source
 from battlepy.game.record import GameRecord
 from battlepy.match.inspection import debug_stop
 from battlepy.match.settings import Settings
@@ -79,7 +79,7 @@ def refuse_clash(sources: Iterable[Source], save: str | None, *others: str | Non
     if len(set(paths)) < len(paths):
         raise UsageError("two options name the same file. Give each a file of its own.")
     for source, path in product(sources, written):
-        if isinstance(source, PythonSource) and source.takes_in(os.path.realpath(path)):
+        if isinstance(source, FileSource) and source.takes_in(os.path.realpath(path)):
             raise UsageError(f"{path} would be a file of {source.spec}. Name one elsewhere.")
 
 

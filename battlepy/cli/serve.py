@@ -51,7 +51,7 @@ def serve(
     seed: int | None,
     agent_options: AgentOptions,
 ) -> None:
-    """Offer a Python agent over the REST Games protocol.
+    """Offer an agent over the REST Games protocol.
 
     AGENT is a module (mybot) or a path (bots/alice.py). It runs in the sandbox, until Ctrl-C.
     """
@@ -61,7 +61,7 @@ def serve(
 
     (source,) = admit([agent], main=main)
     if isinstance(source, RemoteSource):
-        raise UsageError("a URL is served already. Give a Python agent, such as samples.density.")
+        raise UsageError("a URL is served already. Give an agent such as samples.density.")
     # A sample gets a process too: in the server's own, other games would run down its clock.
     source = replace(source, bundled=False)
     warn_if_unconfined([source], agent_options)

@@ -22,6 +22,7 @@ from battlepy.entries.files import is_package_file, own_files
 from battlepy.entries.finder import Finder
 from battlepy.entries.locate import from_assembled, from_file
 from battlepy.entries.main_file import (
+    AGENT_FORMS,
     Contents,
     is_code,
     is_exported_as,
@@ -29,21 +30,23 @@ from battlepy.entries.main_file import (
 )
 from battlepy.entries.neighbours import Neighbours
 from battlepy.entries.notebooks import is_notebook
+from battlepy.entries.programs import lone_program
 from battlepy.entries.scan import scan
-from battlepy.entries.source import Person, PythonSource
+from battlepy.entries.source import FileSource, Person
+from battlepy.languages.outline import outline_of
+from battlepy.languages.table import EXECUTABLE, JAVASCRIPT, language_of
 
 _MAX_WRAPPERS = 4
 _HANDED_IN_ENDINGS = (
     *(".zip", *UNREADABLE_ENDINGS),
     *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".pyc", ".exe", ".jar"),
-    *(".c", ".cpp", ".rs", ".java", ".js"),
 )
 """Loose files that are somebody's attempt at an entry. Others, such as `grades.csv`, are not."""
 
 
 class Entry(NamedTuple):
     spec: str
-    outcome: PythonSource | str
+    outcome: FileSource | str
     """The agent, or why there is none."""
     person: Person | None = None
     path: str = ""
@@ -120,7 +123,7 @@ class EntryFolder:
         inside = os.path.join(self.given, os.path.basename(path))
         return os.path.normpath(inside).replace(os.sep, "/")
 
-    def _submitted(self, spec: str, submission: Submission, main: str | None) -> PythonSource:
+    def _submitted(self, spec: str, submission: Submission, main: str | None) -> FileSource:
         uploads = submission.uploads
         for upload in uploads:
             _require_no_link(upload.path, upload.name or "the entry")
@@ -131,28 +134,33 @@ class EntryFolder:
         source = from_assembled(spec, None, assembled, main, self._workspace)
         return replace(source, id=submission.person.number, default_name="")
 
-    def _loose(self, path: str, neighbours: Neighbours, main: str | None) -> PythonSource:
+    def _loose(self, path: str, neighbours: Neighbours, main: str | None) -> FileSource:
         spec = self._spec(path)
         _require_no_link(path, spec)
         if os.path.isdir(path) or is_zip(path):
             return self._subfolder(spec, path, neighbours, main)
+        if language := language_of(path):
+            if language == JAVASCRIPT and not outline_of(path, language).speaks:
+                raise LoadError(f"{spec} never answers `ready` and `fire`. See docs/languages.md.")
+            return self._held(lone_program(spec, None, path))
         if not is_code(path):
-            raise LoadError(
-                f"{spec} is not a .py file, a notebook, a zip or a folder. Hand in one of those."
-            )
+            raise LoadError(f"{spec} is not {AGENT_FORMS}. Hand in one of those.")
         if problem := scan(path).problem_in(spec):
             raise LoadError(problem)
         helpers = neighbours.helpers_of(path, [scan(path)])
         neighbours.require_alone(path, helpers, spec)
         listed = frozenset({path, *helpers})
-        source = from_file(
-            spec, None, path, Finder((self.path,), listed=listed, among_strangers=True)
-        )
-        return replace(source, copy=self._workspace.folder if self._workspace.holds(path) else None)
+        finder = Finder((self.path,), listed=listed, among_strangers=True)
+        return self._held(from_file(spec, None, path, finder))
+
+    def _held(self, source: FileSource) -> FileSource:
+        """One that was unpacked keeps the temporary folder alive."""
+        is_temporary = self._workspace.holds(source.path)
+        return replace(source, copy=self._workspace.folder if is_temporary else None)
 
     def _subfolder(
         self, spec: str, path: str, neighbours: Neighbours, main: str | None
-    ) -> PythonSource:
+    ) -> FileSource:
         assembled = assemble(path, self._workspace, f"{spec}/")
         code = assembled.contents.code
         own = {part.removesuffix(".py") for place in code for part in place.split("/")}
@@ -166,9 +174,14 @@ class EntryFolder:
 
 
 def _possible_entries(paths: list[str]) -> list[str]:
-    """Not a zip that is unpacked beside itself, nor a report or a notebook beside its entry."""
+    """Not a zip that is unpacked beside itself, nor what is made from the entry beside it."""
     folders = {path.casefold() for path in paths if os.path.isdir(path)}
     scripts = {path[:-3].casefold(): path for path in paths if path.lower().endswith(".py")}
+    sources = {
+        os.path.splitext(path)[0].casefold()
+        for path in paths
+        if language_of(path) not in (None, EXECUTABLE)
+    }
 
     def is_possible(path: str) -> bool:
         stem = os.path.splitext(path)[0].casefold().removesuffix(".tar")
@@ -177,12 +190,18 @@ def _possible_entries(paths: list[str]) -> list[str]:
         if is_code(path) or os.path.isdir(path) or not os.path.exists(path):
             return not is_package_file(path)
         has_twin = stem in folders or (stem in scripts and not is_zip(path))
-        return path.lower().endswith(_HANDED_IN_ENDINGS) and not has_twin
+        if (language := language_of(path)) == EXECUTABLE:
+            return not (has_twin or stem in sources)
+        if language:
+            return not has_twin or outline_of(path, language).speaks
+        return path.lower().endswith(_HANDED_IN_ENDINGS) and not (
+            has_twin or (stem in sources and not is_zip(path))
+        )
 
     return list(filter(is_possible, paths))
 
 
-def _outcome(find: Callable[[], PythonSource]) -> PythonSource | str:
+def _outcome(find: Callable[[], FileSource]) -> FileSource | str:
     try:
         return find()
     except LoadError as error:

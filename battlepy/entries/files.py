@@ -16,7 +16,7 @@ from battlepy.entries.file_names import could_name_file, paths_matching
 from battlepy.entries.finder import Finder, Found, absolute_name
 from battlepy.entries.pickles import pickled_modules
 from battlepy.entries.scan import Scan, scan
-from battlepy.entries.source import PythonSource, Source
+from battlepy.entries.source import FileSource, PythonSource, Source
 
 MAX_FILES = 10_000
 MAX_BYTES = 2**30
@@ -65,7 +65,7 @@ def list_files(source: PythonSource, label: str) -> tuple[str, ...]:
     return tuple(sorted(files))
 
 
-def empty_folders(source: PythonSource) -> tuple[str, ...]:
+def empty_folders(source: FileSource) -> tuple[str, ...]:
     """Those that hold none of its files, such as logs/, by their paths from its home."""
     finder, home = source.finder, source.home
     tops = [home] if finder.root_folder else []
@@ -101,7 +101,7 @@ def require_small(files: Collection[str], label: str) -> None:
 
 def fingerprint(source: Source) -> str:
     """Changes when any of the agent's files does, and not when they all move together."""
-    if not isinstance(source, PythonSource):
+    if not isinstance(source, FileSource):
         return ""
     digest = hashlib.sha256()
     for file in source.files:

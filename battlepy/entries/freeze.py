@@ -14,7 +14,7 @@ from battlepy.entries.frozen_folder import FrozenFolder
 from battlepy.entries.ids import with_distinct_ids
 from battlepy.entries.locate import folders_of, kept_apart, locate
 from battlepy.entries.notebooks import is_notebook, script_of
-from battlepy.entries.source import PythonSource, RemoteSource, Source, Stamp
+from battlepy.entries.source import FileSource, ProgramSource, RemoteSource, Source, Stamp
 
 type Places = dict[str, tuple[str, ...]]
 """For each path that a source holds: its place in a copy, in parts that suit every system."""
@@ -24,20 +24,20 @@ _OWN, _SAMPLES = "own", "samples"
 
 def admit(
     specs: Iterable[str], *, trust: bool = False, main: str | None = None
-) -> list[PythonSource | RemoteSource]:
+) -> list[FileSource | RemoteSource]:
     """Finds and freezes agents that were named one by one."""
     sources = with_distinct_ids(locate(spec, main) for spec in specs)
     return [freeze(kept_apart(source, folders_of(sources)), trust=trust) for source in sources]
 
 
 def freeze[Kind: Source](source: Kind, *, trust: bool = False) -> Kind:
-    """The same agent in a private copy. One that is trusted plays where it lies."""
-    if not isinstance(source, PythonSource) or source.fingerprint:
+    """The same agent in a private copy. Python that is trusted plays where it lies."""
+    if not isinstance(source, FileSource) or source.fingerprint:
         return source
-    frozen: PythonSource = replace(source, original=source.home)
+    frozen: FileSource = replace(source, original=source.home)
     if is_notebook(source.path):
         frozen = _as_script(frozen)
-    elif not (trust or source.bundled):
+    elif isinstance(source, ProgramSource) or not (trust or source.bundled):
         from shutil import copyfile
 
         frozen = replace(frozen, empty_folders=empty_folders(source))
@@ -47,7 +47,7 @@ def freeze[Kind: Source](source: Kind, *, trust: bool = False) -> Kind:
 
 def require_unchanged(source: Source) -> None:
     """Code that plays where it lies must not pass for the version that was admitted."""
-    for file, stamp in source.stamps if isinstance(source, PythonSource) else ():
+    for file, stamp in source.stamps if isinstance(source, FileSource) else ():
         if _stamp(file) != stamp:
             raise BattlePyError(
                 f"{shown(file)} has changed since {source.spec} was admitted, and no game was "
@@ -65,14 +65,14 @@ class Snapshot:
 
     @classmethod
     def of(cls, source: Source) -> Snapshot:
-        if not isinstance(source, PythonSource):
+        if not isinstance(source, FileSource):
             return cls(source, {}, {})
         own = [file for file in source.files if not is_bundled(file)]
         return cls(source, _places(source), {file: Path(file).read_bytes() for file in own})
 
     def unpack(self) -> Source:
         """The samples are this machine's own."""
-        if not isinstance(self.source, PythonSource):
+        if not isinstance(self.source, FileSource):
             return self.source
 
         def write(old: str, new: str) -> None:
@@ -87,19 +87,19 @@ class Snapshot:
         return arrived
 
 
-def new_paths(source: PythonSource, folder: str, places: Places | None = None) -> dict[str, str]:
+def new_paths(source: FileSource, folder: str, places: Places | None = None) -> dict[str, str]:
     """For each path that the source holds: where it goes in a copy in this folder."""
     tops = {_OWN: folder, _SAMPLES: SAMPLES_FOLDER}
     places = places or _places(source)
     return {path: os.path.join(tops[top], *rest) for path, (top, *rest) in places.items()}
 
 
-def moved(source: PythonSource, paths: dict[str, str]) -> PythonSource:
+def moved[Kind: FileSource](source: Kind, paths: dict[str, str]) -> Kind:
     finder, files = source.finder.moved(paths), tuple(paths[file] for file in source.files)
     return replace(source, path=paths[source.path], finder=finder, files=files)
 
 
-def _places(source: PythonSource) -> Places:
+def _places(source: FileSource) -> Places:
     paths = [source.home, *source.finder.roots, *source.files]
     is_sample = is_bundled(source.path)
     ours = {p for p in paths if is_bundled(p) or (is_sample and is_within(p, SAMPLES_FOLDER))}
@@ -110,8 +110,8 @@ def _places(source: PythonSource) -> Places:
 
 
 def _copied(
-    source: PythonSource, places: Places, copy_file: Callable[[str, str], object]
-) -> PythonSource:
+    source: FileSource, places: Places, copy_file: Callable[[str, str], object]
+) -> FileSource:
     folder = FrozenFolder()
     paths = new_paths(source, folder.path, places)
     for file in source.files:
@@ -126,7 +126,7 @@ def _copied(
     return replace(moved(source, paths), copy=folder)
 
 
-def _as_script(source: PythonSource) -> PythonSource:
+def _as_script(source: FileSource) -> FileSource:
     """A copy in which `bot.ipynb` has become `bot.ipynb.py`."""
     from shutil import copyfile
 
@@ -141,7 +141,7 @@ def _as_script(source: PythonSource) -> PythonSource:
     return _copied(source, places | {source.path: (*folders, f"{name}.py")}, copy_file)
 
 
-def _sealed(source: PythonSource) -> PythonSource:
+def _sealed(source: FileSource) -> FileSource:
     live = [f for f in source.files if f.endswith(".py") and (is_bundled(f) or not source.copy)]
     stamps = tuple((file, _stamp(file)) for file in live)
     return replace(source, stamps=stamps, fingerprint=fingerprint(source))

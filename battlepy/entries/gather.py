@@ -16,14 +16,14 @@ from battlepy.entries.ids import with_distinct_ids
 from battlepy.entries.locate import folders_of, kept_apart, locate
 from battlepy.entries.main_file import named_by
 from battlepy.entries.origin import Origin
-from battlepy.entries.source import Person, PythonSource, RemoteSource
+from battlepy.entries.source import FileSource, Person, RemoteSource
 
 
 @dataclass
 class Entries:
     """By spec. An agent that is named twice enters once."""
 
-    sources: dict[str, PythonSource | RemoteSource] = field(default_factory=dict)
+    sources: dict[str, FileSource | RemoteSource] = field(default_factory=dict)
     disqualified: dict[str, str] = field(default_factory=dict)
     """The reason for each."""
     people: dict[str, Person] = field(default_factory=dict)
@@ -36,7 +36,7 @@ class Entries:
     """The specs of those who are to play all the others."""
     origin: Origin = field(default_factory=Origin)
 
-    def add(self, spec: str, find: Callable[[], PythonSource | RemoteSource]) -> None:
+    def add(self, spec: str, find: Callable[[], FileSource | RemoteSource]) -> None:
         try:
             self.sources[spec] = find()
         except LoadError as error:
@@ -44,7 +44,7 @@ class Entries:
 
     def freeze(self, *, trust: bool) -> None:
         """Also gives each an id of its own. Of two specs for one agent, the first enters."""
-        by_id: dict[str, PythonSource | RemoteSource] = {}
+        by_id: dict[str, FileSource | RemoteSource] = {}
         for source in with_distinct_ids(self.sources.values()):
             first = by_id.setdefault(source.id, source)
             if source.spec in self.gauntlet:
@@ -142,7 +142,7 @@ def _add_all(entries: Entries, folder: EntryFolder, given: str) -> None:
             entries.paths[spec] = path
 
 
-def _is_same(one: PythonSource | RemoteSource, other: PythonSource | RemoteSource) -> bool:
-    if isinstance(one, PythonSource) and isinstance(other, PythonSource):
+def _is_same(one: FileSource | RemoteSource, other: FileSource | RemoteSource) -> bool:
+    if isinstance(one, FileSource) and isinstance(other, FileSource):
         return (one.path, one.argstring) == (other.path, other.argstring)
     return one == other

@@ -11,14 +11,16 @@ from battlepy.common.paths import current_folder, is_within, shown
 from battlepy.entries.assembly import Assembled, Workspace, assemble, is_zip, stem_of
 from battlepy.entries.bundled import SAMPLE_SPECS, SAMPLES_FOLDER, is_bundled
 from battlepy.entries.file_names import paths_matching
-from battlepy.entries.files import is_package_file, list_files
+from battlepy.entries.files import is_package_file, list_files, require_small
 from battlepy.entries.finder import Finder
-from battlepy.entries.main_file import is_code
-from battlepy.entries.scan import Scan, scan
-from battlepy.entries.source import PythonSource, RemoteSource, is_url
+from battlepy.entries.main_file import AGENT_FORMS, is_code
+from battlepy.entries.programs import lone_program
+from battlepy.entries.scan import scan
+from battlepy.entries.source import FileSource, ProgramSource, PythonSource, RemoteSource, is_url
+from battlepy.languages.table import language_of
 
 
-def locate(spec: str, main: str | None = None) -> PythonSource | RemoteSource:
+def locate(spec: str, main: str | None = None) -> FileSource | RemoteSource:
     """Finds the agent and its files. It runs none of the agent's code.
 
     `main` names the file that plays, where a folder or a zip has one of that name.
@@ -34,6 +36,8 @@ def locate(spec: str, main: str | None = None) -> PythonSource | RemoteSource:
     is_folder = found and found.folders and os.path.isdir(path)
     if found and found.file and (not is_folder or scan(found.file).defines_agent):
         return from_file(spec, argstring, found.file)
+    if os.path.isfile(path) and language_of(path):
+        return lone_program(spec, argstring, path)
     if os.path.isdir(path) or is_zip(path):
         workspace = Workspace()
         assembled = assemble(os.path.realpath(path), workspace, os.path.join(name, ""))
@@ -45,9 +49,7 @@ def locate(spec: str, main: str | None = None) -> PythonSource | RemoteSource:
     if found and found.file and scan(found.file).defines_agent:
         return from_file(spec, argstring, found.file)
     if os.path.exists(path):
-        raise LoadError(
-            f"{name} is not a Python file. An agent is a .py file, a notebook, a folder or a zip."
-        )
+        raise LoadError(f"{name} is not a Python file. An agent is {AGENT_FORMS}.")
     if os.path.islink(path):
         raise LoadError(f"{name} is a link to nothing. Mend the link, or copy the file in.")
     raise LoadError(f"no agent named {name!r}. {_suggestion(name)}")
@@ -71,7 +73,7 @@ def kept_apart[Kind](source: Kind, folders: Iterable[str]) -> Kind:
 
 def folders_of(sources: Iterable[object]) -> set[str]:
     """Those of the agents that are folders."""
-    return {s.home for s in sources if isinstance(s, PythonSource) and s.finder.root_folder}
+    return {s.home for s in sources if isinstance(s, FileSource) and s.finder.root_folder}
 
 
 def split_spec(spec: str) -> tuple[str, str | None]:
@@ -95,7 +97,7 @@ def from_file(
     if is_bundled(path):
         module = "samples." + _module_name(path, SAMPLES_FOLDER)
         finder = Finder((SAMPLES_FOLDER,), among_strangers=True)
-        return _with_files(PythonSource(spec, argstring, path, module, finder, bundled=True))
+        return _with_files(PythonSource(spec, argstring, path, finder, module=module, bundled=True))
     if neighbours:
         finder, root = neighbours, folder
     else:
@@ -103,7 +105,9 @@ def from_file(
         finder = Finder(tuple(dict.fromkeys((folder, root))))
     module = _module_name(path, root)
     name = os.path.basename(folder) if is_package_file(path) else stem_of(path)
-    return _with_files(PythonSource(spec, argstring, path, module, finder, default_name=name))
+    return _with_files(
+        PythonSource(spec, argstring, path, finder, module=module, default_name=name)
+    )
 
 
 def from_assembled(
@@ -113,15 +117,31 @@ def from_assembled(
     main: str | None,
     workspace: Workspace,
     helpers: Iterable[str] = (),
-) -> PythonSource:
+) -> FileSource:
     """The agent that is all of this folder, and nothing outside it but the shared `helpers`."""
     folder, place = assembled.folder, assembled.main_file(main)
     path = assembled.contents.paths[place]
     if is_bundled(path):
         return from_file(spec, argstring, path)
     inside = [os.path.normpath(os.path.join(folder, up)) for up in PurePath(place).parents]
-    roots = [*inside, os.path.dirname(folder)]
     is_temporary = workspace.holds(folder)
+    copy, name = workspace.folder if is_temporary else None, os.path.basename(folder)
+    programs = assembled.contents.programs
+    if language := programs.languages.get(place):
+        require_small(files := tuple(assembled.contents.paths.values()), spec)
+        return ProgramSource(
+            spec,
+            argstring,
+            path,
+            Finder((folder,), folder),
+            files=files,
+            workdir=_workdir(inside, programs.strings(), set()),
+            default_name=name,
+            copy=copy,
+            language=language,
+            compiled=programs.compiled_with(place),
+        )
+    roots = [*inside, os.path.dirname(folder)]
     outer = [] if is_temporary else [_import_root(folder)]
     finder = Finder(tuple(dict.fromkeys(roots + outer)), folder, listed=frozenset(helpers))
     # The longest name that leads to it, so that relative imports reach as far up as they can.
@@ -132,27 +152,31 @@ def from_assembled(
         if (found := finder.find(name)) and found.file == path
     )
     scans = assembled.contents.code.values()
-    workdir = max(inside, key=lambda each: _count_named(scans, each)) if inside[1:] else folder
+    strings = {text for found in scans for text in found.strings}
+    patterns = {pattern for found in scans for pattern in found.patterns}
     source = PythonSource(
         spec,
         argstring,
         path,
-        next(fitting, names[-1]),
         finder,
-        workdir=workdir.removeprefix(folder).lstrip(os.sep).replace(os.sep, "/"),
-        default_name=os.path.basename(folder),
-        copy=workspace.folder if is_temporary else None,
+        module=next(fitting, names[-1]),
+        workdir=_workdir(inside, strings, patterns),
+        default_name=name,
+        copy=copy,
     )
     return _with_files(source)
 
 
-def _count_named(scans: Iterable[Scan], folder: str) -> int:
-    """How many of the files that the code names are there, if this is the current folder."""
-    names = {text for found in scans for text in found.strings if text.strip("./\\")}
-    patterns = {pattern for found in scans for pattern in found.patterns}
-    paths = {os.path.join(folder, name) for name in names if not os.path.isabs(name)}
-    matched = sum(any(paths_matching(pattern, folder)) for pattern in patterns)
-    return sum(map(os.path.exists, paths)) + matched
+def _workdir(inside: list[str], strings: set[str], patterns: set[str]) -> str:
+    """Of the folders from the main file's up: the first that has most of what the code names."""
+    names = [text for text in strings if text.strip("./\\") and not os.path.isabs(text)]
+
+    def count_named(folder: str) -> int:
+        matched = sum(any(paths_matching(pattern, folder)) for pattern in patterns)
+        return sum(os.path.exists(os.path.join(folder, name)) for name in names) + matched
+
+    best = max(inside, key=count_named) if inside[1:] else inside[0]
+    return best.removeprefix(inside[-1]).lstrip(os.sep).replace(os.sep, "/")
 
 
 def _with_files(source: PythonSource) -> PythonSource:
@@ -197,10 +221,12 @@ def _suggestion(name: str) -> str:
 
 def _names_near(name: str) -> Iterator[str]:
     yield from SAMPLE_SPECS
-    as_path = os.sep in name or "/" in name or name.lower().endswith(".py")
+    as_path = os.sep in name or "/" in name or name.lower().endswith(".py") or language_of(name)
     folder = os.path.dirname(name if as_path else name.replace(".", os.sep))
     if os.path.isdir(folder or "."):
         for entry in sorted(os.listdir(folder or ".")):
             path = os.path.join(folder, entry)
-            if entry.endswith(".py") or (as_path and os.path.isdir(path)):
+            if not entry.endswith(".py") and language_of(path):
+                yield path
+            elif entry.endswith(".py") or (as_path and os.path.isdir(path)):
                 yield path if as_path else path.removesuffix(".py").replace(os.sep, ".")

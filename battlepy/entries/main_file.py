@@ -14,9 +14,11 @@ from battlepy.common.errors import LoadError
 from battlepy.entries.bundled import LADDER
 from battlepy.entries.files import is_package_file
 from battlepy.entries.notebooks import is_notebook
+from battlepy.entries.programs import NO_PROGRAM, Programs
 from battlepy.entries.scan import Scan, scan
 
 CODE_ENDINGS = (".py", ".ipynb")
+AGENT_FORMS = "a .py file, a notebook, a program (.c, .cpp, .rs, .java or .js), a folder or a zip"
 MAX_CODE_BYTES = 32 * 2**20
 _MAX_NAMED = 6
 
@@ -65,12 +67,12 @@ def is_exported_as(notebook: Scan, script: Scan) -> bool:
     return not notebook.problem and notebook.definitions == script.definitions
 
 
-def named_by(main: str | None, places: Iterable[str]) -> list[str]:
+def named_by(main: str | None, places: Iterable[str], ending: str = ".py") -> list[str]:
     """What `--main` means: that very place, or else a file of that name, or else a copy of one."""
     if not main:
         return []
     wanted = _folded(main.strip().replace("\\", "/").removeprefix("./"))
-    wanted += "" if is_code(wanted) else ".py"
+    wanted += "" if is_code(wanted) else ending
     folded = {place: _folded(place) for place in places}
     fitting = (
         [place for place, name in folded.items() if name == wanted]
@@ -99,24 +101,47 @@ class Contents:
                 "Keep data in files of its own, and leave libraries out."
             )
         self.code: Mapping[str, Scan] = {place: scan(self.paths[place]) for place in code}
+        self.programs = Programs(self.paths, is_side_file)
         self._defining = Counter(_module_of(p) for p in code if self.code[p].defines_agent)
 
     def main_file(self, main: str | None = None, unread: Mapping[str, str] | None = None) -> str:
         """`unread` says why, for each file that may hold an agent but could not be opened."""
         unread = unread or {}
         choices = self._without_copies(self.choices(main))
-        if len(choices) != 1 and not any(looks_like_agent(self.code[c]) for c in choices):
+        if len(choices) != 1 and not any(map(self._could_play, choices)):
             raise LoadError(next(iter(unread.values()), None) or self._why_none())
-        if len(choices) == 1 and is_handout(choices[0]) and not named_by(main, choices):
+        if len(choices) == 1 and is_handout(choices[0]) and not self._named(main, choices):
             choices += unread
         if len(choices) > 1:
             raise LoadError(self._doubt(choices, unread))
-        if problem := self.code[choices[0]].problem_in(self._label + choices[0]):
+        if problem := self._problem_in(choices[0]):
             raise LoadError(problem)
         return choices[0]
 
     def choices(self, main: str | None = None) -> list[str]:
-        """The files that could be meant to play."""
+        """The files that could be meant to play. A program that speaks no protocol is a helper."""
+        python, programs = self._python_choices(main), self.programs
+        if not programs.languages or named_by(main, python) or any(map(is_package_file, python)):
+            return python
+        if named := named_by(main, programs.languages, ""):
+            return named
+        if self.code and not programs.speak(with_executables=not python):
+            return python
+        players = [p for p in python if self.code[p].defines_agent or self.code[p].has_player]
+        both = [*players, *programs.mains()]
+        current = [place for place in both if not is_side_file(place)]
+        return both if all(map(is_handout, current)) else current
+
+    def _named(self, main: str | None, places: list[str]) -> list[str]:
+        return named_by(main, places) or named_by(main, places, "")
+
+    def _could_play(self, place: str) -> bool:
+        return place not in self.code or looks_like_agent(self.code[place])
+
+    def _problem_in(self, place: str) -> str | None:
+        return self.code[place].problem_in(self._label + place) if place in self.code else None
+
+    def _python_choices(self, main: str | None) -> list[str]:
         agents = [place for place, found in self.code.items() if looks_like_agent(found)]
         current = [place for place in agents if not is_side_file(place)]
         named = [
@@ -211,7 +236,7 @@ class Contents:
         return sorted(kept)
 
     def _is_copy(self, place: str, of: str) -> bool:
-        if is_notebook(place) and not is_notebook(of):
+        if is_notebook(place) and of in self.code and not is_notebook(of):
             is_namesake = _module_of(place) == _module_of(of)
             return is_namesake and is_exported_as(self.code[place], self.code[of])
         from filecmp import cmp
@@ -227,7 +252,7 @@ class Contents:
     def _doubt(self, choices: list[str], unread: Mapping[str, str]) -> str:
         names = ", ".join(self._label + place for place in choices[:_MAX_NAMED])
         more = f" and {len(choices) - _MAX_NAMED:,} more" if len(choices) > _MAX_NAMED else ""
-        problems = (unread.get(p) or self.code[p].problem_in(self._label + p) for p in choices)
+        problems = (unread.get(p) or self._problem_in(p) for p in choices)
         problem = next(filter(None, problems), None)
         return (
             f"several files could be the agent: {names}{more}. Keep one, or name it with --main."
@@ -243,6 +268,8 @@ class Contents:
             return f"no file in {entry} defines `Agent`. End one with `Agent = YourClass`."
         if any(map(is_code, self.paths)):
             return f"{entry} holds only BattlePy's own code. Put the agent in a file of its own."
+        if self.programs.languages:
+            return f"no file in {entry} {NO_PROGRAM}"
         names = ", ".join(list(self.paths)[:_MAX_NAMED])
         held = f"no Python file or notebook, only {names}" if names else "no file that can be used"
         return f"{entry} holds {held}. Hand in the agent as a .py file."

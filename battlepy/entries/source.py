@@ -10,6 +10,7 @@ from unicodedata import normalize
 from battlepy.common.paths import is_within
 from battlepy.entries.finder import Finder
 from battlepy.entries.frozen_folder import FrozenFolder
+from battlepy.languages.table import Language
 
 type Stamp = tuple[int, int] | None
 """A file's size and time, or `None` if it is gone."""
@@ -31,15 +32,14 @@ class SeatKind(Enum):
 
 
 @dataclass(frozen=True)
-class PythonSource:
-    """An agent in Python files."""
+class FileSource:
+    """An agent in files, in any language."""
 
     spec: str
     """As the user gave it, argstring included."""
     argstring: str | None
     path: str
-    """The file that defines `Agent`."""
-    module: str
+    """The file that plays."""
     finder: Finder
     bundled: bool = False
     """Whether it is one of our own samples, which need no sandbox."""
@@ -52,7 +52,7 @@ class PythonSource:
     workdir: str = ""
     """Where its relative paths start, as a path from `home`."""
     default_name: str = ""
-    """What results call it if its class is just `Agent`: its folder's or file's name."""
+    """What results call it if it gives no name: its folder's or file's name."""
     fingerprint: str = ""
     """Set by `freeze`, as are the fields below."""
     original: str = ""
@@ -73,7 +73,7 @@ class PythonSource:
             object.__setattr__(self, "file", file)
 
     def seat_kind(self, trust: bool) -> SeatKind:
-        return SeatKind.TRUSTED if trust or self.bundled else SeatKind.SANDBOXED
+        return SeatKind.SANDBOXED
 
     @property
     def home(self) -> str:
@@ -94,6 +94,27 @@ class PythonSource:
                 )
         root_folder = self.finder.root_folder
         return path in self.files or bool(root_folder and is_within(path, root_folder))
+
+
+@dataclass(frozen=True, kw_only=True)
+class PythonSource(FileSource):
+    module: str
+
+    def seat_kind(self, trust: bool) -> SeatKind:
+        return SeatKind.TRUSTED if trust or self.bundled else SeatKind.SANDBOXED
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProgramSource(FileSource):
+    """An agent that speaks lines of text. It has a process of its own even if it is trusted."""
+
+    language: Language = field(repr=False)
+    compiled: tuple[str, ...]
+    """The source files that make the program, by their paths from `home`."""
+
+    @property
+    def places(self) -> list[str]:
+        return [os.path.relpath(file, self.home).replace(os.sep, "/") for file in self.files]
 
 
 @dataclass(frozen=True)
@@ -131,4 +152,4 @@ def is_url(spec: str) -> bool:
     return spec.lower().startswith(("http://", "https://"))
 
 
-type Source = PythonSource | ClassSource | RemoteSource
+type Source = FileSource | ClassSource | RemoteSource

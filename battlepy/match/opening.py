@@ -7,7 +7,14 @@ from typing import Protocol
 
 from battlepy.common.errors import UsageError
 from battlepy.entries.freeze import require_unchanged
-from battlepy.entries.source import ClassSource, PythonSource, RemoteSource, SeatKind, Source
+from battlepy.entries.source import (
+    ClassSource,
+    ProgramSource,
+    PythonSource,
+    RemoteSource,
+    SeatKind,
+    Source,
+)
 from battlepy.game.seat import Seat
 from battlepy.sandbox.cores import one_core
 from battlepy.seats.options import AgentOptions
@@ -42,7 +49,7 @@ def prepare_sandbox(source: Source, options: AgentOptions) -> None:
 
 def confinement_gap(sources: Iterable[Source], options: AgentOptions) -> str | None:
     """Why these agents will not be confined here, if they should be. It may be a refusal."""
-    if not any(needs_sandbox(source, options) for source in sources):
+    if options.trust or not any(needs_sandbox(source, options) for source in sources):
         return None
     from battlepy.seats.sandboxed import why_not_confined
 
@@ -88,6 +95,10 @@ def _seat(
             from battlepy.seats.sandboxed import sandboxed_seat
 
             return sandboxed_seat(files, options, seed, write)
+        case SeatKind.SANDBOXED, ProgramSource() as program:
+            from battlepy.seats.program.seat import program_seat
+
+            return program_seat(program, options, seed, write)
         case SeatKind.TRUSTED, (PythonSource() | ClassSource()) as python:
             from battlepy.seats.trusted import trusted_seat
 

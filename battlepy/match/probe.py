@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple, Protocol, cast
 
 from battlepy.common.errors import BattlePyError
-from battlepy.entries.source import PythonSource, Source
+from battlepy.entries.source import FileSource, Source
 from battlepy.game.placements import Cell
 from battlepy.game.record import SIDES, GameRecord, Reason
 from battlepy.game.referee import Referee
@@ -29,7 +29,7 @@ _OUTLASTING = (Reason.CLOCK, Reason.CRASH)
 """Failures that bear on later games, through a reload or the match's budget."""
 
 
-class PythonSeat(Seat, Protocol):
+class RepeatableSeat(Seat, Protocol):
     """Both calls are for between games, and may raise `FaultError`."""
 
     def random_state(self) -> bytes:
@@ -71,7 +71,7 @@ class MemoryProbe:
         self._is_trusted = options.trust
         prepare_sandbox(source, self._options)
         self._samples: list[_Sample] = []
-        self._in_doubt = not isinstance(source, PythonSource)
+        self._in_doubt = not isinstance(source, FileSource)
 
     def sampling(
         self, seat: Seat, records: Iterator[GameRecord], games: int
@@ -88,7 +88,7 @@ class MemoryProbe:
             if (after_win in wanted or number == games - 1) and not self._in_doubt:
                 wanted.discard(after_win)
                 try:
-                    state = cast(PythonSeat, seat).random_state()
+                    state = cast(RepeatableSeat, seat).random_state()
                 except FaultError:
                     self._in_doubt = True
             record = next(records)
@@ -123,15 +123,15 @@ class MemoryProbe:
         return True
 
     @contextmanager
-    def _fresh_instance(self, seed: int, number: int) -> Iterator[PythonSeat]:
+    def _fresh_instance(self, seed: int, number: int) -> Iterator[RepeatableSeat]:
         seed = derive_seed(seed, "probe", number)
         with (
             pin_to_core([self._source], self._options),
             open_agent(self._source, self._options, seed, CapturedOutput(0)) as seat,
         ):
-            yield cast(PythonSeat, seat)
+            yield cast(RepeatableSeat, seat)
 
-    def _plays_alike(self, seat: PythonSeat, samples: Sequence[_Sample]) -> bool:
+    def _plays_alike(self, seat: RepeatableSeat, samples: Sequence[_Sample]) -> bool:
         side = self._side
         for (state, record, _), following in zip(samples, [*samples[1:], samples[0]], strict=True):
             seat.set_random_state(state)

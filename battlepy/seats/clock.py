@@ -39,6 +39,9 @@ class Clock:
     A seat's `turn` does what `start` and `stop` do without calling them, for speed.
     """
 
+    meter: type[Meter] = Meter
+    """For the agent's process."""
+
     def __init__(self, *, enforced: bool, leeway: float = 0.0) -> None:
         self.leeway = leeway
         """The seconds of an overrun that are forgiven."""
@@ -58,7 +61,7 @@ class Clock:
         """Meters the agent's own process from here on, if it has one."""
         with WATCHDOG.lock:
             self._process.close()
-            self._process = Meter(pid)
+            self._process = self.meter(pid)
             self._may_sleep = not self._process.works
             self._base = self._latest = self._read()
 

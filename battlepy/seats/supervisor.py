@@ -7,7 +7,7 @@ from functools import partial
 from io import TextIOWrapper
 
 from battlepy.common.errors import TRY_AGAIN, MachineError
-from battlepy.entries.source import PythonSource
+from battlepy.entries.source import FileSource
 from battlepy.game.record import Reason
 from battlepy.game.seat import FaultError
 from battlepy.loading.faults import FaultFormatter
@@ -20,23 +20,24 @@ from battlepy.seats.watchdog import WATCHDOG
 from battlepy.seats.working_copy import WorkingCopy
 
 
-class Supervisor:
+class Supervisor[Kind: FileSource]:
     """Has one process at a time. Its seat starts and stops the clock around each request.
 
     A seat needs no timeout while it blocks on the process's pipes: `watch` kills the process.
     """
 
-    _copy: WorkingCopy
+    _copy: WorkingCopy[Kind]
 
-    def __init__(self, source: PythonSource, clock: Clock, write: Writer) -> None:
+    def __init__(self, source: Kind, clock: Clock, write: Writer) -> None:
         self.process: AgentProcess | None = None
         self.killed_for: Reason | None = None
         self.hint_of_loss: str | None = None
         """Says what its ended processes wrote beside their code, if they wrote anything."""
         self._source, self._clock, self._write_output = source, clock, write
+        self._passed_limit = ""
         self._listener: threading.Thread | None = None
 
-    def adopt(self, process: AgentProcess, *, confined: bool) -> WorkingCopy:
+    def adopt(self, process: AgentProcess, *, confined: bool) -> WorkingCopy[Kind]:
         """Takes charge of a new process, and gives it its files and the time for loading them."""
         with ExitStack() as on_failure:
             if process.output is not None:
@@ -62,8 +63,8 @@ class Supervisor:
         self._clock.watch((process.channel.requests, process.channel.replies))
         if self.killed_for:
             process.kill()
-        elif self._copy.scratch.is_full(process.pid):
-            self.killed_for = Reason.CRASH
+        elif limit := self._limit_passed(process.pid):
+            self.killed_for, self._passed_limit = Reason.CRASH, limit
             process.kill()
         elif (excess := self._clock.excess()) > process.grace_seconds:
             # It dies at the next tick, which leaves it time to say where it is stuck.
@@ -85,7 +86,7 @@ class Supervisor:
         if reason is Reason.CLOCK:
             kind, text = VIOLATION, f"{self._clock.overrun}, and had to be killed"
         elif reason:
-            kind, text = "Stopped", SCRATCH_FULL
+            kind, text = "Stopped", self._passed_limit
         elif garbled:
             kind, text = "Stopped", "it wrote something that is no move on the engine's channel"
         else:
@@ -104,6 +105,9 @@ class Supervisor:
         if self._listener:
             self._listener.join()
             self._listener = None
+
+    def _limit_passed(self, pid: int) -> str | None:
+        return SCRATCH_FULL if self._copy.scratch.is_full(pid) else None
 
     def _listen(self, output: int) -> None:
         """Empties the agent's output pipe as it fills, so that printing never blocks."""

@@ -8,15 +8,15 @@ from battlepy.common.errors import TRY_AGAIN, Frame, MachineError
 from battlepy.common.paths import is_within
 from battlepy.common.text import clip
 from battlepy.entries.freeze import moved, new_paths
-from battlepy.entries.source import PythonSource
+from battlepy.entries.source import FileSource
 from battlepy.sandbox.scratch import Scratch
 
 _NAMES_SHOWN = 3
 DROPPED = " in a copy of its files, which was then dropped. With --trust, what it writes is kept."
 
 
-class WorkingCopy:
-    def __init__(self, frozen: PythonSource, scratch: str, *, confined: bool) -> None:
+class WorkingCopy[Kind: FileSource]:
+    def __init__(self, frozen: Kind, scratch: str, *, confined: bool) -> None:
         self.scratch = Scratch(scratch)
         self.temporary_folder = os.path.join(scratch, "tmp")
         paths = new_paths(frozen, os.path.join(scratch, "files"))

@@ -7,7 +7,7 @@ from itertools import chain
 from time import perf_counter
 from typing import NamedTuple, Protocol
 
-from battlepy.entries.source import PythonSource, Source
+from battlepy.entries.source import FileSource, Source
 from battlepy.tournament.workers import Job, local_workers
 
 SAMPLE_SECONDS, WORTH_SHARING_SECONDS = 0.05, 0.5
@@ -85,7 +85,7 @@ class Stream[Outcome: SoFar]:
 
 def can_share(sources: Iterable[Source]) -> bool:
     """A class lives in this process, and a server may keep one memory for all its games."""
-    return all(isinstance(source, PythonSource) for source in sources)
+    return all(isinstance(source, FileSource) for source in sources)
 
 
 def _on_workers[Outcome](

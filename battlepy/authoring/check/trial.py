@@ -10,7 +10,7 @@ from battlepy.authoring.check.findings import Finding, circumstances
 from battlepy.authoring.check.opponents import Opponent
 from battlepy.authoring.score_block import tally_against_script
 from battlepy.common.errors import LoadError
-from battlepy.entries.source import PythonSource, Source
+from battlepy.entries.source import FileSource, Source
 from battlepy.game.record import GameRecord, Reason
 from battlepy.game.referee import Referee
 from battlepy.match.match import play_games
@@ -126,7 +126,7 @@ def play_trial(
                     or (trial.is_long and not games)
                 ):
                     break
-    if twice and records and isinstance(source, PythonSource) and not options.debug:
+    if twice and records and isinstance(source, FileSource) and not options.debug:
         again = Trial.unplayed(source, options, opponent, len(records))
         trial.first_difference = 1
         with (

@@ -13,7 +13,7 @@ from battlepy.authoring.grade.examination import Examination, Sighting
 from battlepy.authoring.score import Scoring
 from battlepy.authoring.score_figures import BLOCK_SIZE
 from battlepy.common.errors import LoadError, MachineError
-from battlepy.entries.source import PythonSource, Source
+from battlepy.entries.source import FileSource, Source
 from battlepy.game.record import Fault, Reason
 from battlepy.match.opening import confinement_gap
 from battlepy.match.seeds import derive_seed
@@ -77,7 +77,7 @@ def _run_job(
     (source,) = sources
     confinement_gap(sources, options)
     # Seeds go by the id. With one id for all, the same code gets the same figures.
-    nameless = replace(source, id="entry") if isinstance(source, PythonSource) else source
+    nameless = replace(source, id="entry") if isinstance(source, FileSource) else source
     try:
         step = work((nameless,))
     except MachineError as error:

@@ -18,7 +18,7 @@ from battlepy.authoring.grade.failures import Kind, kind_of
 from battlepy.authoring.grade.grades import ENTRY, Baseline, Grade
 from battlepy.common.errors import LoadError, MachineError
 from battlepy.entries.bundled import is_bundled
-from battlepy.entries.source import PythonSource, Source
+from battlepy.entries.source import FileSource, Source
 from battlepy.match.match import open_match
 from battlepy.match.opening import confinement_gap
 from battlepy.match.settings import Settings
@@ -39,7 +39,7 @@ class Found(NamedTuple):
 
 def is_one_file(source: Source) -> bool:
     """Whether its author can name it by its file, and need not name a folder."""
-    if not isinstance(source, PythonSource) or not source.finder.root_folder:
+    if not isinstance(source, FileSource) or not source.finder.root_folder:
         return True
     return sum(not is_bundled(file) for file in source.files) == 1
 
@@ -57,7 +57,7 @@ def search_job(
         baseline
         for baseline in baselines
         if baseline.module
-        and isinstance(grade.source, PythonSource)
+        and isinstance(grade.source, FileSource)
         and is_one_file(grade.source)
         and any(baseline.source.id in failure.match_games for failure in missing)
     ]
@@ -91,8 +91,8 @@ def _search(
 
 
 def _battle(settings: Settings, entry: Source, sample: Source, module: str) -> Generator[SideTally]:
-    assert isinstance(entry, PythonSource)
-    assert isinstance(sample, PythonSource)
+    assert isinstance(entry, FileSource)
+    assert isinstance(sample, FileSource)
     name = " ".join(filter(None, [os.path.basename(entry.file), entry.argstring]))
     match = settings.match(replace(entry, id=name), replace(sample, id=module))
     with open_match(match, CapturedOutput(0)) as opened:

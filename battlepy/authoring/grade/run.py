@@ -13,7 +13,7 @@ from battlepy.authoring.grade.repeating import search_job
 from battlepy.common.errors import LoadError, UsageError
 from battlepy.common.text import counted
 from battlepy.entries.gather import Entries
-from battlepy.entries.source import PythonSource, Source
+from battlepy.entries.source import FileSource, PythonSource, Source
 from battlepy.match.lineup import Entrant, Lineup
 from battlepy.match.settings import Settings
 from battlepy.stats.series import Series
@@ -169,9 +169,13 @@ class Grading:
 
 
 def _baseline(source: Source) -> Baseline:
-    if not isinstance(source, PythonSource):
+    if not isinstance(source, FileSource):
         return Baseline(source, source.id)
     # Always, and not only where an entry has its id: seeds go by it.
     apart = replace(source, id=f"{source.id} (baseline)", spec=f"{source.spec} (baseline)")
-    module = source.module if source.bundled and not source.argstring else ""
+    module = (
+        source.module
+        if isinstance(source, PythonSource) and source.bundled and not source.argstring
+        else ""
+    )
     return Baseline(apart, module.removeprefix("samples.") or source.id, module=module)

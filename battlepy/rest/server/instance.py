@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from battlepy.common.errors import MachineError
-from battlepy.entries.source import PythonSource
+from battlepy.entries.source import FileSource
 from battlepy.game.record import Reason
 from battlepy.game.seat import FaultError
 from battlepy.match.opening import AgentSeat, open_agent
@@ -26,7 +26,7 @@ class Instance:
     seat: AgentSeat
     """There once `loaded` is done."""
 
-    def __init__(self, source: PythonSource, options: AgentOptions, seed: int, log: Log) -> None:
+    def __init__(self, source: FileSource, options: AgentOptions, seed: int, log: Log) -> None:
         self._label, self._log = source.spec, log
         self._output = CapturedOutput(options.output_limit, self._log_output)
         self._stack = ExitStack()
@@ -58,7 +58,7 @@ class Instance:
             except Exception as error:
                 self._steps.fail(error)
 
-    def _load(self, source: PythonSource, options: AgentOptions, seed: int) -> None:
+    def _load(self, source: FileSource, options: AgentOptions, seed: int) -> None:
         self._stack.callback(self._log_output)
         self.seat = self._stack.enter_context(open_agent(source, options, seed, self._output))
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from uuid import uuid4
 
 from battlepy.common.errors import BattlePyError, LoadError
-from battlepy.entries.source import PythonSource
+from battlepy.entries.source import FileSource
 from battlepy.game.grid import Grid
 from battlepy.game.record import Fault, Reason
 from battlepy.game.seat import FaultError
@@ -51,7 +51,7 @@ class Lobby:
     """Call `load` first and `close` last. All in between belongs to one event loop."""
 
     def __init__(
-        self, source: PythonSource, options: AgentOptions, seed: int, limits: Limits, log: Log
+        self, source: FileSource, options: AgentOptions, seed: int, limits: Limits, log: Log
     ) -> None:
         self.games_started = 0
         self._source, self._limits, self._log = source, limits, log

@@ -1,0 +1,110 @@
+"""What supervising a program adds: its build, its threads, and its last words."""
+
+import os
+from collections import deque
+from dataclasses import replace
+from functools import cached_property
+
+from battlepy.common.errors import MachineError
+from battlepy.common.text import clip
+from battlepy.entries.source import ProgramSource
+from battlepy.game.record import Fault, Reason
+from battlepy.game.seat import FaultError
+from battlepy.languages.toolchains import toolchain_for
+from battlepy.loading.faults import MAX_TRACEBACK
+from battlepy.sandbox import execute
+from battlepy.sandbox.launch import launch
+from battlepy.sandbox.process import AgentProcess, Limits, Role
+from battlepy.sandbox.threads import ThreadsLimit, ThreadsMeter
+from battlepy.seats.clock import Clock
+from battlepy.seats.options import AgentOptions
+from battlepy.seats.output import Writer
+from battlepy.seats.program.build import build
+from battlepy.seats.program.commands import environment, start_words
+from battlepy.seats.program.lines import WrongLineError
+from battlepy.seats.sandboxed import why_not_confined
+from battlepy.seats.supervisor import Supervisor
+
+LAST_LINES = 12
+PRINTING = "Standard output is for answers. Print to standard error."
+
+
+class ProgramClock(Clock):
+    meter = ThreadsMeter
+
+    def has_mostly_slept(self) -> bool:
+        return self._read().computed - self._base.computed < self.allowance / 2
+
+
+class ProgramSupervisor(Supervisor[ProgramSource]):
+    _clock: ProgramClock
+
+    def __init__(
+        self, source: ProgramSource, options: AgentOptions, clock: ProgramClock, write: Writer
+    ) -> None:
+        def keep_and_write(line: str) -> None:
+            self._last_lines.append(line)
+            write(line)
+
+        super().__init__(source, clock, keep_and_write)
+        self._options = options
+        self._limit = ThreadsLimit(options.memory)
+        self._last_lines: deque[str] = deque(maxlen=LAST_LINES)
+
+    def start(self) -> AgentProcess:
+        """Builds the program if need be, and starts it. That is on no game's clock."""
+        options, toolchain, built = self._options, toolchain_for(self._source.language), self._built
+        self._last_lines.clear()
+        process = launch(execute.__name__, with_terminal=options.debug)
+        copy = self.adopt(process, confined=not why_not_confined())
+        source, temporary = copy.source, copy.temporary_folder
+        words = start_words(source, toolchain, built, temporary, options.memory)
+        if os.path.isfile(words[0]) and not os.access(words[0], os.X_OK):
+            raise MachineError(
+                f"programs may not be run from {built}. Set XDG_CACHE_HOME to another folder."
+            )
+        linked = tuple(filter(os.path.islink, source.files))
+        runnable = built, *toolchain.to_run
+        limits = Limits(linked, (), options.memory, options.debug, Role.PROGRAM, runnable)
+        command = execute.Command(words, source.start_folder, environment(temporary), limits)
+        if options.trust:
+            own = os.path.join(self._source.original, source.workdir)
+            command = command._replace(limits=None)
+            command = command._replace(folder=own) if os.path.isdir(own) else command
+        execute.execute(process, command)
+        return process
+
+    def silence_fault(self, unfinished: bytes) -> FaultError:
+        """For a program whose output has ended, because it died or had to be killed."""
+        assert self.process is not None
+        scratch, was_asleep = self.process.scratch, self._clock.has_mostly_slept()
+        fault = self.crash_fault().fault
+        if fault.reason is Reason.CRASH:
+            words = "".join(self._last_lines).replace(self._copy.source.home + os.sep, "")
+            return FaultError(
+                replace(fault, traceback=clip(words.replace(scratch, ""), MAX_TRACEBACK))
+            )
+        if unfinished:
+            text = clip(unfinished.decode(errors="replace"), 60)
+            advice = f" (It wrote {text!r}, but did not end the line.)"
+        elif was_asleep:
+            advice = (
+                " (It seems to have been waiting. If it has written its answer, it has not "
+                f"flushed it: {self._source.language.flush} after each line.)"
+            )
+        else:
+            advice = ""
+        return FaultError(replace(fault, message=fault.message + advice))
+
+    def wrong_line_fault(self, error: WrongLineError) -> FaultError:
+        self.end_process()
+        return FaultError(Fault.of(Reason.PROTOCOL, error.place, f"{error}. ({PRINTING})"))
+
+    def _limit_passed(self, pid: int) -> str | None:
+        passed = None if self._options.trust else self._limit.passed_by(pid)
+        return passed or super()._limit_passed(pid)
+
+    @cached_property
+    def _built(self) -> str:
+        toolchain = toolchain_for(self._source.language)
+        return build(self._source, toolchain, confined=not why_not_confined())
