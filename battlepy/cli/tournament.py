@@ -113,7 +113,7 @@ def _check_size(entries: Entries) -> None:
     count = len(entries.sources) + len(entries.disqualified)
     if count == 1 and entries.disqualified:
         ((spec, reason),) = entries.disqualified.items()
-        raise UsageError(f"a tournament needs two agents or more, and {spec} is none: {reason}")
+        raise UsageError(f"nothing can play, since {spec} is refused: {reason}")
     if count < 2:
         raise UsageError(
             f"a tournament needs two agents or more, and this has {count}. "

@@ -8,8 +8,10 @@ import shutil
 import stat
 import sys
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate
+from unicodedata import normalize
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from battlepy.common.errors import BattlePyError, LoadError
@@ -18,6 +20,7 @@ from battlepy.entries.clutter import ENVIRONMENT_MARKS, is_clutter_name
 _INDEX_BYTES_PER_FILE = 1600
 """Allows for long names, and for a virtual environment that is listed but not unpacked."""
 _MAX_DEPTH = 40
+_DAMAGED = (BadZipFile, EOFError, zlib.error, ValueError, NotImplementedError, OverflowError)
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 
 type Place = tuple[str, ...]
@@ -49,7 +52,7 @@ def unpack(path: str, folder: str, allowance: Allowance, name: str) -> None:
         return
     except _RefusedError as error:
         problem = str(error)
-    except BadZipFile, EOFError, zlib.error, ValueError, NotImplementedError, OverflowError:
+    except _DAMAGED:
         problem = "is damaged, or is no zip. Make the zip again."
     except OSError as error:
         if error.errno in _NO_ROOM:
@@ -57,6 +60,15 @@ def unpack(path: str, folder: str, allowance: Allowance, name: str) -> None:
         problem = f"cannot be unpacked: {error.strerror}."
     shutil.rmtree(folder, ignore_errors=True)
     raise LoadError(f"{name} {problem}")
+
+
+def checksums(path: str, allowance: Allowance, wanted: Callable[[str], bool]) -> set[int] | None:
+    """The CRC-32 of each file with a `wanted` name, or `None` if the zip cannot be read."""
+    try:
+        with _BoundedFile(path, allowance) as file, _opened(file) as archive:
+            return {m.CRC for place, m in _members(archive).items() if wanted(place[-1])}
+    except (_RefusedError, OSError, *_DAMAGED):
+        return None
 
 
 class _BoundedFile(io.FileIO):
@@ -106,8 +118,8 @@ def _is_reserved(name: str) -> bool:
 
 
 def _place_of(member: ZipInfo) -> Place:
-    # Windows PowerShell writes backslashes.
-    parts = member.filename.replace("\\", "/").split("/")
+    # Windows PowerShell writes backslashes, and macOS parts an accent from its letter.
+    parts = normalize("NFC", member.filename).replace("\\", "/").split("/")
     if ".." in parts or any(os.path.splitdrive(part)[0] for part in parts):
         raise _RefusedError("holds a path that leads out of it. Zip the folder itself.")
     if len(parts) > _MAX_DEPTH:

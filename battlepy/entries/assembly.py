@@ -5,15 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from battlepy.common.errors import LoadError
-from battlepy.entries.exports import Upload
+from battlepy.entries.exports import Upload, is_surely_exported, submissions_among
 from battlepy.entries.file_names import is_specific, matches
 from battlepy.entries.files import MAX_BYTES, MAX_FILES, own_files, require_small
 from battlepy.entries.frozen_folder import FrozenFolder
-from battlepy.entries.main_file import Contents, earlier_names, is_code, without_copy_mark
+from battlepy.entries.main_file import Contents, earlier_names, folded, is_code, without_copy_mark
 from battlepy.entries.scan import Scan, scan
+from battlepy.languages.table import LANGUAGES
 
 if TYPE_CHECKING:
     from battlepy.entries.archives import Allowance
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
 MAX_EXPORT_FILES = 200_000
 MAX_EXPORT_BYTES = 4 * 2**30
 MAX_NESTING = 3
-UNREADABLE_ENDINGS = (".7z", ".rar", ".tar", ".gz", ".tgz", ".xz", ".bz2", ".py.txt")
+UNREADABLE_ENDINGS = (".7z", ".rar", ".tar", ".gz", ".tgz", ".xz", ".bz2", ".py.txt", ".pyw")
 """Files that may well hold an agent."""
 
 
@@ -31,6 +33,24 @@ def is_zip(path: str) -> bool:
 
 def stem_of(path: str) -> str:
     return os.path.splitext(os.path.basename(path))[0]
+
+
+def is_unpacked_in(folder: str, path: str) -> bool:
+    """Whether the folder holds all the code of this zip. If not, the zip is another version."""
+    from zlib import crc32
+
+    from battlepy.entries.archives import Allowance, checksums
+
+    packed = checksums(path, Allowance(MAX_FILES, MAX_BYTES), _is_source)
+    try:
+        files = filter(_is_source, own_files(folder)) if packed else ()
+        return packed is not None and packed <= {crc32(Path(f).read_bytes()) for f in files}
+    except LoadError, OSError:
+        return False
+
+
+def _is_source(name: str) -> bool:
+    return is_code(name) or any(name.lower().endswith(each.endings) for each in LANGUAGES.values())
 
 
 class Workspace:
@@ -64,6 +84,13 @@ class Assembled:
     """Why, for each file that may hold an agent but cannot be opened."""
 
     def main_file(self, main: str | None) -> str:
+        agents = (place for place, found in self.contents.code.items() if found.defines_agent)
+        names = sorted(filter(is_surely_exported, {n for p in agents for n in p.split("/")}))
+        if len(submissions_among(names)) > 1:
+            raise LoadError(
+                f"{self.contents.label.rstrip('/') or 'the entry'} holds a course's export, not "
+                "one agent. Give the export itself to `tournament` or `score`."
+            )
         return self.contents.main_file(main, self.unread)
 
 
@@ -76,7 +103,7 @@ def assemble(path: str, workspace: Workspace, label: str = "") -> Assembled:
     mentions = _Mentions(contents.code.values())
     if any(_packed(contents, mentions)) or any(_renamed(contents, mentions)):
         return assemble_uploads([Upload(path, "")], workspace, os.path.basename(path), label)
-    return Assembled(path, contents, _unreadable(contents, label))
+    return Assembled(path, contents, _unreadable(contents, mentions, label))
 
 
 def assemble_uploads(
@@ -110,7 +137,7 @@ def assemble_uploads(
         for old, new in renamed.items():
             os.rename(old, new)
         contents = Contents(folder, own_files(folder, label), label)
-    return Assembled(folder, contents, unread | _unreadable(contents, label))
+    return Assembled(folder, contents, unread | _unreadable(contents, mentions, label))
 
 
 def _unpack_in_place(path: str, allowance: Allowance, name: str) -> None:
@@ -118,6 +145,8 @@ def _unpack_in_place(path: str, allowance: Allowance, name: str) -> None:
     from battlepy.entries.archives import unpack
 
     folder = os.path.splitext(path)[0]
+    if os.path.lexists(folder):
+        folder += " (zip)"
     unpack(path, folder, allowance, name)
     os.remove(path)
     if os.listdir(folder) == [stem_of(path)]:
@@ -190,18 +219,24 @@ def _packed(contents: Contents, mentions: _Mentions) -> Iterator[str]:
     for place, path in contents.paths.items():
         if (
             is_zip(path)
-            and not os.path.lexists(os.path.splitext(path)[0])
             and mentions.wanted_name(os.path.basename(path)) is None
+            and not (os.path.isdir(path[:-4]) and is_unpacked_in(path[:-4], path))
         ):
             yield place
 
 
 def _renamed(contents: Contents, mentions: _Mentions) -> Iterator[tuple[str, str]]:
-    """From `helper (1).py` to `helper.py`, if the code asks for that and has only one."""
+    """From `helper (1).py` to `helper.py`, if the code asks for that and has only one.
+
+    Likewise from `Data.txt` to `data.txt`, which are one name on Windows and macOS.
+    """
     copies: dict[str, list[str]] = {}
+    spellings = {folded(name): name for name in sorted(mentions.names) if "." in name}
     for path in contents.paths.values():
         folder, name = os.path.split(path)
         plain = without_copy_mark(name)
+        if not (_is_source(name) or plain in mentions.names):
+            plain = spellings.get(folded(plain), plain)
         if plain != name and plain in mentions.names and name not in mentions.names:
             copies.setdefault(os.path.join(folder, plain), []).append(path)
     for plain, paths in copies.items():
@@ -209,9 +244,10 @@ def _renamed(contents: Contents, mentions: _Mentions) -> Iterator[tuple[str, str
             yield paths[0], plain
 
 
-def _unreadable(contents: Contents, label: str) -> dict[str, str]:
+def _unreadable(contents: Contents, mentions: _Mentions, label: str) -> dict[str, str]:
     return {
         place: f"{label}{place} is not a .py file, a notebook or a zip. Hand in one of those."
         for place in contents.paths
         if place.lower().endswith(UNREADABLE_ENDINGS)
+        and mentions.wanted_name(os.path.basename(place)) is None
     }

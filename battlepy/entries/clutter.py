@@ -10,7 +10,7 @@ ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 
 def is_clutter_name(name: str) -> bool:
-    return name.startswith(".") or name in _NAMES
+    return name.startswith((".", "~$")) or name in _NAMES
 
 
 def is_clutter(path: str) -> bool:

@@ -13,6 +13,7 @@ from battlepy.entries.assembly import (
     assemble,
     assemble_uploads,
     copy_file,
+    is_unpacked_in,
     is_zip,
     stem_of,
 )
@@ -38,7 +39,7 @@ from battlepy.languages.table import EXECUTABLE, JAVASCRIPT, language_of
 
 _MAX_WRAPPERS = 4
 _HANDED_IN_ENDINGS = (
-    *(".zip", *UNREADABLE_ENDINGS),
+    *UNREADABLE_ENDINGS,
     *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".pyc", ".exe", ".jar"),
 )
 """Loose files that are somebody's attempt at an entry. Others, such as `grades.csv`, are not."""
@@ -89,7 +90,7 @@ class EntryFolder:
         if self._submissions:
             return False
         try:
-            choices = Contents(self.path, own_files(self.path)).choices()
+            choices = Contents(self.path, own_files(self.path)).choices(pointers=False)
         except LoadError:
             return False
         holders = {place.partition("/")[0] for place in choices}
@@ -175,7 +176,7 @@ class EntryFolder:
 
 def _possible_entries(paths: list[str]) -> list[str]:
     """Not a zip that is unpacked beside itself, nor what is made from the entry beside it."""
-    folders = {path.casefold() for path in paths if os.path.isdir(path)}
+    folders = {path.casefold(): path for path in paths if os.path.isdir(path)}
     scripts = {path[:-3].casefold(): path for path in paths if path.lower().endswith(".py")}
     sources = {
         os.path.splitext(path)[0].casefold()
@@ -189,14 +190,14 @@ def _possible_entries(paths: list[str]) -> list[str]:
             return not is_exported_as(scan(path), scan(scripts[stem]))
         if is_code(path) or os.path.isdir(path) or not os.path.exists(path):
             return not is_package_file(path)
-        has_twin = stem in folders or (stem in scripts and not is_zip(path))
+        if is_zip(path):
+            return not (stem in folders and is_unpacked_in(folders[stem], path))
+        has_twin = stem in folders or stem in scripts
         if (language := language_of(path)) == EXECUTABLE:
             return not (has_twin or stem in sources)
         if language:
             return not has_twin or outline_of(path, language).speaks
-        return path.lower().endswith(_HANDED_IN_ENDINGS) and not (
-            has_twin or (stem in sources and not is_zip(path))
-        )
+        return path.lower().endswith(_HANDED_IN_ENDINGS) and not (has_twin or stem in sources)
 
     return list(filter(is_possible, paths))
 

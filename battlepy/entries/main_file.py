@@ -25,11 +25,11 @@ _MAX_NAMED = 6
 _COPY_MARK = re.compile(r"(?: ?\(\d{1,2}\)|-\d{1,2}|-[0-9a-f-]{36}| - Copy| copy(?: \d+)?)\Z")
 _SIDE_FOLDER = re.compile(
     r"_*(?:tests?|samples?|examples?|benchmarks?|opponents?|archived?|backups?|bak|build|dist"
-    r"|old(?:er)?|previous)(?:[ _-]?(?:versions?|\d+))?",
+    r"|old(?:er)?|previous)(?:[ _-]?(?:versions?|\d+))?(?: \(zip\))?",
     re.IGNORECASE,
 )
 _TEST_FILE = re.compile(r"test_.*|.*_test|tests?|conftest", re.IGNORECASE)
-_HANDOUT = re.compile(r"template|starter|skeleton|example|sample", re.IGNORECASE)
+_HANDOUT = re.compile(r"template|starter|skeleton|example|sample(?!r)", re.IGNORECASE)
 _ENGINE = ("battlepy", "battlePy")
 
 
@@ -71,18 +71,18 @@ def named_by(main: str | None, places: Iterable[str], ending: str = ".py") -> li
     """What `--main` means: that very place, or else a file of that name, or else a copy of one."""
     if not main:
         return []
-    wanted = _folded(main.strip().replace("\\", "/").removeprefix("./"))
+    wanted = folded(main.strip().replace("\\", "/").removeprefix("./"))
     wanted += "" if is_code(wanted) else ending
-    folded = {place: _folded(place) for place in places}
+    names = {place: folded(place) for place in places}
     fitting = (
-        [place for place, name in folded.items() if name == wanted]
-        or [place for place, name in folded.items() if name.endswith(f"/{wanted}")]
-        or [p for p, name in folded.items() if f"/{without_copy_mark(name)}".endswith(f"/{wanted}")]
+        [place for place, name in names.items() if name == wanted]
+        or [place for place, name in names.items() if name.endswith(f"/{wanted}")]
+        or [p for p, name in names.items() if f"/{without_copy_mark(name)}".endswith(f"/{wanted}")]
     )
     return [place for place in fitting if not is_side_file(place)] or fitting
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return normalize("NFC", name).casefold()
 
 
@@ -92,7 +92,7 @@ class Contents:
     def __init__(self, folder: str, files: Iterable[str], label: str = "") -> None:
         start = len(folder.rstrip(os.sep)) + 1
         self.paths = {file[start:].replace(os.sep, "/"): file for file in sorted(files)}
-        self._label = label
+        self.label = label
         code = [place for place in self.paths if is_code(place) and not self._is_ours(place)]
         scripts = (self.paths[place] for place in code if not is_notebook(place))
         if sum(map(os.path.getsize, scripts)) > MAX_CODE_BYTES:
@@ -110,17 +110,20 @@ class Contents:
         choices = self._without_copies(self.choices(main))
         if len(choices) != 1 and not any(map(self._could_play, choices)):
             raise LoadError(next(iter(unread.values()), None) or self._why_none())
-        if len(choices) == 1 and is_handout(choices[0]) and not self._named(main, choices):
-            choices += unread
+        if len(choices) == 1 and not self._named(main, choices):
+            choices += [place for place in unread if _may_replace(place, choices[0])]
         if len(choices) > 1:
             raise LoadError(self._doubt(choices, unread))
         if problem := self._problem_in(choices[0]):
             raise LoadError(problem)
         return choices[0]
 
-    def choices(self, main: str | None = None) -> list[str]:
-        """The files that could be meant to play. A program that speaks no protocol is a helper."""
-        python, programs = self._python_choices(main), self.programs
+    def choices(self, main: str | None = None, *, pointers: bool = True) -> list[str]:
+        """The files that could be meant to play. A program that speaks no protocol is a helper.
+
+        With `pointers`, a file that only imports `Agent` settles it.
+        """
+        python, programs = self._python_choices(main, pointers), self.programs
         if not programs.languages or named_by(main, python) or any(map(is_package_file, python)):
             return python
         if named := named_by(main, programs.languages, ""):
@@ -139,22 +142,22 @@ class Contents:
         return place not in self.code or looks_like_agent(self.code[place])
 
     def _problem_in(self, place: str) -> str | None:
-        return self.code[place].problem_in(self._label + place) if place in self.code else None
+        return self.code[place].problem_in(self.label + place) if place in self.code else None
 
-    def _python_choices(self, main: str | None) -> list[str]:
+    def _python_choices(self, main: str | None, pointers: bool) -> list[str]:
         agents = [place for place, found in self.code.items() if looks_like_agent(found)]
         current = [place for place in agents if not is_side_file(place)]
         named = [
             place
             for place in named_by(main, self.code)
-            if not (current and is_side_file(place)) or _folded(main or "") == _folded(place)
+            if not (current and is_side_file(place)) or folded(main or "") == folded(place)
         ]
         # One of that name that lacks `Agent` still plays, so that its author hears of that.
         unready = [p for p in named if self.code[p].has_player or self.code[p].problem]
         if named := [place for place in named if place in agents] or unready:
             return named
-        if pointers := self._pointers(current):
-            return pointers
+        if pointers and (pointing := self._pointers(current)):
+            return pointing
         current = self._without_parts([place for place in current if not self._borrows(place)])
         if current and not all(map(is_handout, current)):
             return current
@@ -250,7 +253,7 @@ class Contents:
         )
 
     def _doubt(self, choices: list[str], unread: Mapping[str, str]) -> str:
-        names = ", ".join(self._label + place for place in choices[:_MAX_NAMED])
+        names = ", ".join(self.label + place for place in choices[:_MAX_NAMED])
         more = f" and {len(choices) - _MAX_NAMED:,} more" if len(choices) > _MAX_NAMED else ""
         problems = (unread.get(p) or self._problem_in(p) for p in choices)
         problem = next(filter(None, problems), None)
@@ -260,8 +263,8 @@ class Contents:
         )
 
     def _why_none(self) -> str:
-        entry = self._label.rstrip("/") or "the entry"
-        problems = (found.problem_in(self._label + place) for place, found in self.code.items())
+        entry = self.label.rstrip("/") or "the entry"
+        problems = (found.problem_in(self.label + place) for place, found in self.code.items())
         if problem := next(filter(None, problems), None):
             return problem
         if self.code:
@@ -278,6 +281,13 @@ class Contents:
 def looks_like_agent(found: Scan) -> bool:
     """A file that cannot be parsed counts too, or an older one would play in its place."""
     return found.defines_agent or bool(found.problem and found.has_player)
+
+
+def _may_replace(unread: str, choice: str) -> bool:
+    """Whether a file that cannot be opened may be the author's real work, or a later version."""
+    one, other = (folded(PurePosixPath(p).name).partition(".")[0] for p in (unread, choice))
+    is_namesake = without_copy_mark(one) == without_copy_mark(other)
+    return is_handout(choice) or is_side_file(choice) or (is_namesake and not is_side_file(unread))
 
 
 def _module_of(place: str) -> str:

@@ -6,7 +6,10 @@ import warnings
 MAX_NOTEBOOK_BYTES = 32 * 2**20
 _MAX_CODE = 2 * 2**20
 _MAX_JSON_ITEMS = 500_000
-_PYTHON_CELL_MAGICS = ("%%time", "%%capture", "%%writefile", "%%file")
+_PYTHON_CELL_MAGICS = ("%%time", "%%capture")
+_WRITES_MODULE = re.compile(r"\s*+%%(?:write)?file .*?\b(\w++)\.py\b")
+_DEFINES_AGENT = re.compile(r"^(?:class +Agent\b|Agent *=)", re.M)
+_FROM_IMPORT = re.compile(r"^([ \t]*+)from (\w++) import (?!.*\bas\b)[\w*, ]++(?=\r?$|#)", re.M)
 
 
 class NotebookError(ValueError):
@@ -28,19 +31,40 @@ def script_of(notebook: bytes) -> bytes:
             read = nbformat.reader.reads(notebook.decode("utf-8-sig"))  # type: ignore[no-untyped-call]
             cells = nbformat.convert(read, 4).cells  # type: ignore[no-untyped-call]
         code = [cell.source for cell in cells if cell.cell_type == "code"]
-        if sum(map(len, code)) <= _MAX_CODE:
-            return "\n\n".join(map(_python_of, code)).encode() + b"\n"
+        if sum(map(len, code)) > _MAX_CODE:
+            raise NotebookError(
+                f"holds over {_MAX_CODE >> 20} MiB of code. Keep data in its own file."
+            )
+        return _joined(code).encode() + b"\n"
+    except NotebookError:
+        raise
     # The library raises whatever a wrong shape happens to cause.
     except Exception:
         raise NotebookError("is not a notebook that Jupyter can open. Save it again.") from None
-    raise NotebookError(f"holds over {_MAX_CODE >> 20} MiB of code. Keep data in its own file.")
+
+
+def _joined(cells: list[str]) -> str:
+    """A cell that writes a module is part of the script, so its names need no import."""
+    modules = [found and found[1] for found in map(_WRITES_MODULE.match, cells)]
+    homes = {m for m, cell in zip(modules, cells, strict=True) if _DEFINES_AGENT.search(cell)}
+    if len(homes) > 1:
+        raise NotebookError(
+            f"defines `Agent` in the cell that writes {min(filter(None, homes))}.py, and in "
+            "another. Keep one."
+        )
+    written = set(modules)
+    return _FROM_IMPORT.sub(
+        lambda line: f"{line[1]}pass  " if line[2] in written else line[0],
+        "\n\n".join(map(_python_of, cells)),
+    )
 
 
 def _python_of(cell: str) -> str:
     """Magics and shell commands do nothing. Each may be all of a block, so it leaves a `pass`."""
     from jupytext.magics import comment_magic  # type: ignore[import-untyped]
 
-    if cell.lstrip().startswith("%%") and not cell.lstrip().startswith(_PYTHON_CELL_MAGICS):
+    is_python = cell.lstrip().startswith(_PYTHON_CELL_MAGICS) or _WRITES_MODULE.match(cell)
+    if cell.lstrip().startswith("%%") and not is_python:
         return ""
     lines = re.split(r"\r?\n", cell)
     commented = comment_magic(list(lines))

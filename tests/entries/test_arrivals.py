@@ -86,7 +86,8 @@ def test_moodle_export_in_folders_or_flat(folder):
 def test_everyone_in_a_plain_folder_appears_under_their_own_name(folder):
     files = {"ann/work/bot.py": BOT, "bo.zip": zipped({"bot.py": BOT}), "cy.ipynb": notebook(BOT)}
     files |= {"di/essay.pdf": "", "ed.pdf": "", "flo.rar": "", "bot_1_2_final.py": BOT}
-    files |= {"ann.zip": "unpacked already", "bot_1_2_final.pdf": "", "grades.csv": ""}
+    files |= {"ann.zip": zipped({"work/bot.py": BOT}), "bot_1_2_final.pdf": "", "grades.csv": ""}
+    files |= {"~$marks.docx": "Word has it open"}
     write_all(folder.path / "class", files)
     result = folder.json("tournament", "class", "--games", 2)
     assert {s["name"] for s in result["standings"]} == {"ann", "bo", "cy", "bot_1_2_final"}
@@ -151,3 +152,39 @@ def test_files_of_an_export_named_one_by_one_are_refused(folder, names):
     write_all(folder.path / "export", dict.fromkeys(names, BOT))
     done = folder.run("tournament", *(f"export/{name}" for name in names), code=2)
     assert f"Give the folder that holds them: {folder.path / 'export'}" in done.stderr
+
+
+def test_zip_is_an_entry_if_the_folder_beside_it_holds_other_code(folder):
+    write_all(folder.path / "class", {"cy/bot.py": BOT, "cy.zip": zipped({"bot.py": OTHER})})
+    assert list(gather(["class"]).sources) == ["class/cy", "class/cy.zip"]
+
+
+def test_student_who_borrows_an_agent_does_not_stand_for_the_class(folder):
+    files = {"ann/bot.py": BOT, "bo.py": OTHER, "cy.py": "from bo import Agent"}
+    write_all(folder.path / "class", files)
+    entries = gather(["class"], at_least_two=False)
+    assert list(entries.sources) == ["class/ann", "class/bo.py"]
+    assert list(entries.disqualified) == ["class/cy.py"]
+
+
+def test_export_is_never_taken_for_one_agent(folder):
+    write_all(folder.path, {"all.zip": zipped({"a_101_501_x.py": BOT, "b_102_502_y.py": OTHER})})
+    with pytest.raises(LoadError, match="holds a course's export"):
+        locate("all.zip", "a_101_501_x.py")
+
+
+@pytest.mark.parametrize(
+    ("saved", "opened"),
+    [("Weights.TXT", "weights.txt"), ("gro\u0308\u00dfe/w.txt", "gr\u00f6\u00dfe/w.txt")],
+    ids=["case", "accent"],
+)
+def test_data_opens_by_the_name_that_opens_it_on_a_mac(folder, saved, opened):
+    bot = agent_source(top=f"open({opened!a}).close()")
+    write_all(folder.path, {"a.zip": zipped({"bot.py": bot, saved: "1"})})
+    assert not play_game("a.zip", "samples.follower").faults
+
+
+def test_notebook_that_writes_its_files_plays(folder):
+    cells = ["%%writefile requirements.txt\nnumpy>=2", "%%writefile my/bot.py\n" + BOT]
+    write_all(folder.path, {"a.ipynb": notebook(*cells, "from bot import Agent  # to try it")})
+    assert not play_game("a.ipynb", "samples.follower").faults
