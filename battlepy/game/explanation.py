@@ -24,13 +24,11 @@ class Explanation(NamedTuple):
     heat: dict[Cell, float]
 
     def shares(self) -> dict[Cell, float]:
-        """The heat from 0, for zero or the lowest number, to 1 for the highest."""
-        low, high = self.scale
-        return {cell: (value - low) / (high - low or 1) for cell, value in self.heat.items()}
-
-    @property
-    def scale(self) -> tuple[float, float]:
-        return min([0, *self.heat.values()]), max(self.heat.values(), default=0)
+        """The heat from 0 for the lowest number to 1 for the highest. Equals are 1 if positive."""
+        low, high = min(self.heat.values(), default=0), max(self.heat.values(), default=0)
+        if low == high:
+            return dict.fromkeys(self.heat, float(high > 0))
+        return {cell: (value - low) / (high - low) for cell, value in self.heat.items()}
 
 
 class ExplanationLog:

@@ -72,11 +72,11 @@ export class Board {
       }
     }
     const last = shots.length && this.#squareAt(shots.at(-1).cell);
-    const [low, high] = [Math.min(0, ...(heat ?? [])), Math.max(...(heat ?? []).filter(isNumber))];
+    const shareOf = scaleOf((heat ?? []).filter(isNumber));
     this.element.classList.toggle("tinted", Boolean(heat));
     for (const [index, square] of this.#squares.entries()) {
       const value = heat?.[index];
-      const share = isNumber(value) && !marks.has(square) ? (value - low) / (high - low || 1) : 0;
+      const share = isNumber(value) && !marks.has(square) ? shareOf(value) : 0;
       square.style.setProperty("--share", share);
       square.dataset.mark = marks.get(square) ?? "";
       square.classList.toggle("last", square === last);
@@ -158,6 +158,11 @@ export class Board {
 }
 
 const isNumber = (value) => typeof value === "number";
+
+function scaleOf(values) {
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  return (value) => (low === high ? Number(high > 0) : (value - low) / (high - low));
+}
 
 function part(tag, className) {
   return Object.assign(document.createElement(tag), { className });

@@ -48,7 +48,7 @@ export class Battle {
     if (thought) this.#explainers.add(opponent.spec);
     const shown = byId("show-thought").checked ? thought : null;
     this.#own.draw({ ...own, heat: shown?.heat });
-    byId("thought").textContent = shown?.text ?? "";
+    byId("thought").textContent = shown?.text ? `For its last shot: ${shown.text}` : "";
     byId("thinking").hidden = !this.#explainers.has(opponent.spec);
   }
 

@@ -10,6 +10,8 @@ const SPEEDS = [2, 8, 30];
 const PHONE_COLUMNS = 13;
 const KEY = "A ring is a miss, a cross is a hit, a hatched ship is sunk, and the frame is the last "
   + "shot. Keys: ← and → step, Space plays, Home and End jump.";
+const HEAT_KEY = " The stronger a cell's violet, the higher the number that the shooter gave it.";
+const isExplained = (game) => game.explanations?.length;
 const LEFT_OUT = "The page has no room for this game's explanations. The results file has them.";
 
 /** What a side's board shows at a step. */
@@ -63,7 +65,7 @@ export class Viewer {
       html("div", { class: width > PHONE_COLUMNS ? "pair wide" : "pair" }, fleets),
       this.#news,
       this.#controls(),
-      html("p", { class: "muted footnote" }, KEY),
+      html("p", { class: "muted footnote" }, KEY, games.some(isExplained) ? HEAT_KEY : ""),
     );
     this.element.addEventListener("keydown", (event) => this.#press(event));
   }
