@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Mapping
+from contextlib import suppress
 from math import isfinite, nan
 from typing import Any, NamedTuple
 
@@ -57,7 +58,7 @@ class ExplanationLog:
             if heat is not None:
                 self._heat = self._pack_heat(heat)
         except Exception as error:
-            parts.insert(0, f"[explain failed: {error}]")
+            parts.insert(0, f"[explain failed: {_words_of(error)}]")
         self._text = clip("; ".join(filter(None, parts)), MAX_TEXT)
 
     def next_shot(self) -> None:
@@ -116,6 +117,13 @@ def read_explanations(packed: bytes, rules: Rules) -> dict[int, Explanation]:
         heat = {cell: v for cell, v in zip(rules.cells, values, strict=False) if isfinite(v)}
         found[shot] = Explanation(clip(text, MAX_TEXT), heat)
     return found
+
+
+def _words_of(error: Exception) -> str:
+    """An agent's own exception may fail to print, too."""
+    with suppress(Exception):
+        return str(error) or type(error).__name__
+    return type(error).__name__
 
 
 def _numbers_of(rules: Rules) -> struct.Struct:

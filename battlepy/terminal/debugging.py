@@ -20,7 +20,7 @@ from battlepy.game.target import ShotResult
 from battlepy.match.labels import side_labels
 from battlepy.match.match import OpenMatch
 from battlepy.seats.stopping import Debuggable, StoppingSeat
-from battlepy.terminal.board import KEY, short_name
+from battlepy.terminal.board import short_name
 from battlepy.terminal.scene import Scene
 
 HELP = "n next line, s step in, p EXPRESSION, b LINE, c continue, Ctrl-C break in, q quit"
@@ -126,7 +126,7 @@ class StoppedGame:
         )
         console.out(f"Game {self._stop.game:,}, {when}", style="bold")
         console.print(scene.boards(scene.last_step))
-        console.out(KEY, style="dim")
+        console.out(scene.key, style="dim")
         return scene
 
     @contextmanager
