@@ -63,6 +63,11 @@ class SideTally:
     def of(cls, source: Source) -> SideTally:
         return cls(source.id, source.spec, spec=source.spec, file=source.file or None)
 
+    def before_play(self) -> SideTally:
+        """Who it is, with every count at zero."""
+        known = {name: getattr(self, name) for name in ("hints", "spec", "file", "memoryless")}
+        return SideTally(self.agent, self.name, **known)
+
     @property
     def mean_shots_to_win(self) -> float | None:
         return self.shots_to_win / self.sinkings if self.sinkings else None

@@ -32,10 +32,7 @@ class Series:
         """Its games are numbered on from match to match."""
         if len(self.matches) == 1:
             return self.matches[0]
-        first, second = (
-            replace(side, wins=0, sinkings=0, shots_to_win=0, seconds=0.0, causes={}, output="")
-            for side in self.matches[0].sides
-        )
+        first, second = (side.before_play() for side in self.matches[0].sides)
         total = Tally((first, second))
         for match in self.matches:
             total.add_match(match)

@@ -36,7 +36,8 @@ class Pool:
             size = min(size, MOST_WORKERS_ON_WINDOWS)
         self._size = size
         # A fork starts in a few milliseconds, but is only safe while there is one thread.
-        can_fork = sys.platform == "linux" and threading.active_count() == 1
+        # The kernel is asked, since `threading` does not know those that a library has started.
+        can_fork = sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
         context = multiprocessing.get_context("fork" if can_fork else "spawn")
         self._reports: SimpleQueue[Any] = context.SimpleQueue()
         self._executor = ProcessPoolExecutor(size, context, _serve_parent, (self._reports,))
