@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import subprocess
 import sys
 
 import pytest
@@ -10,6 +11,7 @@ from tests.support import BATTLEPY, PATIENCE, ROOT
 
 PROGRAMS = {"battlepy": BATTLEPY, "pytest": [sys.executable, "-m", "pytest"]}
 END_OF_CLASS = "\n\n# The engine looks for this name."
+TYPED = re.compile(r"(?<=^\(Pdb\) ).*\n", re.MULTILINE)
 
 
 def write_code(folder, block):
@@ -22,10 +24,10 @@ def write_code(folder, block):
     file.write_text(code)
 
 
-def run_command(folder, line):
+def run_command(folder, line, typed):
     program, *arguments = shlex.split(line.removeprefix("$ "))
-    process = folder.start(*arguments, command=PROGRAMS[program])
-    output, errors = process.communicate(timeout=PATIENCE)
+    process = folder.start(*arguments, command=PROGRAMS[program], stdin=subprocess.PIPE)
+    output, errors = process.communicate(typed, timeout=PATIENCE)
     assert process.returncode == ("to mend." in output), output + errors
     return output
 
@@ -44,6 +46,7 @@ def test_every_example_gives_the_output_shown(folder, name):
             write_code(folder, block)
             continue
         command, shown = block.split("\n", 1)
-        output = run_command(folder, command)
+        output = run_command(folder, command, "".join(TYPED.findall(shown)))
+        shown = TYPED.sub("", shown)  # A pipe does not echo.
         pattern = ".*".join(map(re.escape, without_times(shown).split("...")))
         assert re.fullmatch(pattern, without_times(output), re.DOTALL), f"{command}\n{output}"

@@ -8,7 +8,7 @@ from battlepy.cli.repeating import changes_since, repeat_command
 from battlepy.common.shell import command_line
 from battlepy.common.text import plain
 from battlepy.entries.origin import Origin
-from battlepy.match.lineup import Lineup, Pairing
+from battlepy.match.lineup import BASELINE_MARK, Lineup, Pairing
 from battlepy.match.settings import Settings
 from battlepy.store.reading import SavedMatch
 from battlepy.store.versions import Versions
@@ -36,6 +36,9 @@ def repetition(
     settings: Settings, lineups: Sequence[Lineup], match: SavedMatch, stop: Stop
 ) -> Repetition:
     pairing, origin = _as_last_named(lineups, match.pairing)
+    if settings.command == "grading":
+        entry, baseline = pairing
+        pairing = entry, baseline._replace(spec=baseline.spec.removesuffix(BASELINE_MARK))
     command = repeat_command(settings, pairing, origin, repeat=match.repeat, **stop._asdict())
     is_elsewhere = os.path.isdir(origin.folder) and not os.path.samefile(origin.folder, os.curdir)
     changes = [*changes_since(pairing, origin), *[OLD_FORMAT] * (pairing[0].file is None)]

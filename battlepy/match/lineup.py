@@ -10,6 +10,9 @@ from battlepy.entries.origin import Origin
 from battlepy.entries.source import Person, Source
 from battlepy.match.rounds import KNOCKOUT, Format, Round
 
+BASELINE_MARK = " (baseline)"
+"""In a grading, it ends a baseline's id and spec."""
+
 
 class Entrant(NamedTuple):
     agent: str

@@ -40,11 +40,12 @@ MISS = Mark("o", Style.parse("color(153) on color(17)"))
 SHIP = Mark("#", Style.parse("color(16) on color(250)"))
 HIT = Mark("x", Style.parse("bold color(16) on color(208)"))
 SUNK = Mark("*", Style.parse("bold color(231) on color(124)"))
-_HEAT_COLOURS = (17, 18, 24, 30, 36, 42, 78, 114, 157, 194)
-HEAT = [
-    Mark(str(level), Style.parse(f"color({16 if level > 3 else 110}) on color({colour})"))
-    for level, colour in enumerate(_HEAT_COLOURS)
-]
+_HEAT_COLOURS = (18, 24, 30, 36, 42, 78, 114, 157, 194)
+HEAT = {
+    level: Mark(str(level), Style.parse(f"color({16 if level > 3 else 110}) on color({colour})"))
+    for level, colour in enumerate(_HEAT_COLOURS, 1)
+}
+"""The coldest tenth has no mark, since a 0 is hard to tell from a miss."""
 _HULL = Style(bold=True, underline=True)
 _LAST = Style.parse("bold color(16) on color(226)")
 _AXIS, _TITLE = Style(dim=True), Style(bold=True)
@@ -119,9 +120,9 @@ class Board:
             whole = WATER if self.hidden else _ship_mark(name)
             marks |= {cell: hit if cell in grid.hits else whole for cell in cells}
         for cell in self.heat.keys() - self.shots:
-            warm = HEAT[min(int(self.heat[cell] * len(HEAT)), len(HEAT) - 1)]
-            under = marks.get(cell, WATER)
-            marks[cell] = warm if under is WATER else Mark(under.symbol, warm.style + _HULL)
+            if warm := HEAT.get(min(int(self.heat[cell] * 10), 9)):
+                under = marks.get(cell, WATER)
+                marks[cell] = warm if under is WATER else Mark(under.symbol, warm.style + _HULL)
         return marks
 
     def _row(self, marks: list[Mark], y: int, pitch: int) -> Line:

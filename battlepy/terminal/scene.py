@@ -16,7 +16,7 @@ from battlepy.terminal.screen import Screen
 
 MAX_ENDING_LINES = 3
 ROOM_FOR_GAPS = 4
-HEAT_KEY = "  0-9 heat"
+HEAT_KEY = "  1-9 heat"
 HOTTEST_CELLS = 3
 _NOTHING = Explanation("", {})
 
@@ -72,6 +72,10 @@ class Scene:
             side, shot = self.shot_at(step)
             if said := self._explained[side].get(shot):
                 yield f"       {_explanation_words(said)}"
+
+    def last_words(self) -> list[str]:
+        """What goes with the heat on the final boards."""
+        return list(filter(None, self._thought_lines(self.last_step, MAX_NAME_WIDTH)))
 
     def ending_lines(self) -> Iterator[str]:
         """With the agents' own tracebacks."""

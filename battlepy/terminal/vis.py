@@ -73,7 +73,7 @@ class _Game:
     def print_end(self, console: Console) -> None:
         console.print(*self.heading(console.width, is_over=True), sep="\n")
         console.print(self.scene.boards(self.scene.last_step))
-        console.out(next(self.scene.ending_lines()), end="\n\n")
+        console.out(*self.scene.last_words(), next(self.scene.ending_lines()), sep="\n", end="\n\n")
 
 
 class _Animation:

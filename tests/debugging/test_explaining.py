@@ -1,6 +1,6 @@
 """`self.explain`, from the agent's call to each place that shows it."""
 
-import json
+import re
 from math import inf, isfinite, nan
 
 import numpy as np
@@ -111,10 +111,11 @@ def test_a_battle_keeps_each_explanation_with_its_shot(battled):
 
 
 @pytest.mark.parametrize("command", [["replay", "b.db", "--game", 1], [*BATTLE, "--vis"]], ids=str)
-def test_a_terminal_shows_them_as_text_and_digits(battled, command):
+def test_a_terminal_shows_them_as_text(battled, command):
     shown = battled.run(*command).stdout
     assert f"97 left {MARKUP}" in shown
-    assert "0-9 heat" in shown
+    assert "hottest: 7.5 at (0, 0)" in shown
+    assert re.search(r" 0  9  \D  \D ", shown)
     assert "\x1b" not in shown
 
 
@@ -123,7 +124,7 @@ def test_a_battles_report_shows_them_as_text_and_a_heat_map(battled, page):
     page.click('[title="Step forward"]')
     expect(page.locator(".thought").last).to_contain_text(f"talker: 100 left {MARKUP}")
     expect(page.locator('.tinted [data-x="0"][data-y="0"]')).to_have_css("--share", "1")
-    assert page.locator("img").count() == 0
+    assert page.locator('img[src="x"]').count() == 0
 
 
 def test_a_plain_battle_does_not_listen(battled):
@@ -134,7 +135,7 @@ def test_a_plain_battle_does_not_listen(battled):
 def test_a_tournament_neither_keeps_nor_publishes_them(battled):
     outputs = "--save", "t.db", "--report", "t.html"
     battled.run("tournament", "talker", "samples.density", "--games", 1, *outputs)
-    game = json.loads(battled.run("replay", "t.db", "--game", 1, "--json").stdout)
+    game = battled.json("replay", "t.db", "--game", 1)
     assert {shot["explanation"] for shot in game["shots"]} == {None}
     assert "100 left" not in (battled.path / "t.html").read_text("utf-8")
 
@@ -150,4 +151,4 @@ def test_the_play_page_shows_where_the_opponent_thinks_your_ships_are(folder, pa
     page.check("#show-thought")
     expect(page.locator("#thought")).to_contain_text(f"left {MARKUP}")
     expect(page.locator('.tinted [data-x="0"][data-y="0"]')).to_have_css("--share", "1")
-    assert page.locator("img").count() == 0
+    assert page.locator('img[src="x"]').count() == 0

@@ -14,7 +14,7 @@ from battlepy.common.errors import LoadError, UsageError
 from battlepy.common.text import counted
 from battlepy.entries.gather import Entries
 from battlepy.entries.source import FileSource, PythonSource, Source
-from battlepy.match.lineup import Entrant, Lineup
+from battlepy.match.lineup import BASELINE_MARK, Entrant, Lineup
 from battlepy.match.settings import Settings
 from battlepy.stats.series import Series
 from battlepy.tournament.jobs import try_loading
@@ -172,7 +172,7 @@ def _baseline(source: Source) -> Baseline:
     if not isinstance(source, FileSource):
         return Baseline(source, source.id)
     # Always, and not only where an entry has its id: seeds go by it.
-    apart = replace(source, id=f"{source.id} (baseline)", spec=f"{source.spec} (baseline)")
+    apart = replace(source, id=source.id + BASELINE_MARK, spec=source.spec + BASELINE_MARK)
     module = (
         source.module
         if isinstance(source, PythonSource) and source.bundled and not source.argstring
