@@ -115,7 +115,8 @@ class StoppedGame:
                 so_far = GameRecord(first, fleets, tuple(self._shots), None)
                 name = short_name(self._names[side])
                 self._show_boards(so_far, f"before shot {self._turns:,} of {name}")
-                self._prompt.console.out(HELP, style="dim")
+                if isinstance(self._opened.seats[side], Debuggable):
+                    self._prompt.console.out(HELP, style="dim")
         self._shots.append(shot := turn())
         return shot
 
