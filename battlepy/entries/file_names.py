@@ -46,6 +46,11 @@ def pattern_of(template: str) -> str | None:
     return "/".join([*folders[start:], name])
 
 
+def is_prefix_glob(text: str) -> bool:
+    """`prior*` has no ending, but written out like that it can hardly be anything but a pattern."""
+    return bool(re.fullmatch(r"[A-Za-z][\w-]{2,60}\*", text))
+
+
 def is_specific(pattern: str) -> bool:
     """Whether it says more than a kind of file, as `*.csv` does."""
     return any(map(str.isalpha, _ENDING.sub("", pattern)))

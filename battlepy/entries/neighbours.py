@@ -48,7 +48,7 @@ class Neighbours:
                     "entry. An entry may import only its own files and shared helper modules."
                 )
         for file in sorted(filter(is_code, {path, *helpers})):
-            if name := min(self._data_named(scan(file), helpers), default=None):
+            if name := min(self._data_named(file, helpers), default=None):
                 raise LoadError(
                     f"{label} names {name}, but an entry that is one file gets no data files. "
                     "Put the two together in a subfolder."
@@ -69,8 +69,12 @@ class Neighbours:
             if folder and any(os.path.isfile(os.path.join(folder, f"{top}.py")) for top in tops):
                 yield folder
 
-    def _data_named(self, found: Scan, helpers: set[str]) -> Iterator[str]:
-        for text in found.strings | {pattern.rpartition("/")[0] for pattern in found.patterns}:
+    def _data_named(self, file: str, helpers: set[str]) -> Iterator[str]:
+        found, stem = scan(file), os.path.splitext(os.path.basename(file))[0]
+        folders = {pattern.rpartition("/")[0] for pattern in found.patterns}
+        # As in `Path(__file__).with_suffix(".json")`.
+        namesakes = {stem + text for text in found.strings if text.startswith(".")}
+        for text in found.strings | folders | namesakes:
             name = text.replace("\\", "/").removeprefix("./").strip("/")
             if name.partition("/")[0] in self._by_name:
                 path = os.path.normpath(os.path.join(self.folder, name))

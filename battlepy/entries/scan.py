@@ -10,7 +10,7 @@ from hashlib import sha256
 from itertools import islice
 from typing import NamedTuple
 
-from battlepy.entries.file_names import could_name_file, pattern_of, template_of
+from battlepy.entries.file_names import could_name_file, is_prefix_glob, pattern_of, template_of
 from battlepy.entries.notebooks import MAX_NOTEBOOK_BYTES, NotebookError, is_notebook, script_of
 
 MAX_SOURCE_BYTES = 16 * 2**20
@@ -161,7 +161,9 @@ def _scan_tree(tree: ast.Module, source: bytes) -> Scan:
     return Scan(
         imports=tuple(dict.fromkeys(imports)),
         strings=frozenset(filter(could_name_file, texts)),
-        patterns=frozenset(filter(None, map(pattern_of, texts | templates))),
+        patterns=frozenset(
+            [*filter(None, map(pattern_of, texts | templates)), *filter(is_prefix_glob, texts)]
+        ),
         defines_agent=bool(origins),
         agent_from=origins[0] if origins and None not in origins else None,
         only_imports=all(_is_import(node) or _is_docstring(node) for node in tree.body),

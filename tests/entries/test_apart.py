@@ -61,3 +61,9 @@ def test_pipes_devices_and_links_block_nothing(folder):
     entries = gather(["e"])
     assert [files_of(source) for source in entries.sources.values()] == [{"e/a.py"}, {"e/b/bot.py"}]
     assert list(entries.disqualified) == ["e/loop.py", "e/null.py", "e/pipe.ipynb", "e/pipe.py"]
+
+
+@pytest.mark.parametrize("finding", ["Path(__file__).with_suffix('.json')", "glob('ann*')"])
+def test_lone_file_that_would_play_without_its_data_is_disqualified(folder, finding):
+    write_all(folder.path / "class", {"ann.py": f"{BOT}\nDATA = {finding}", "ann.json": "1"})
+    assert "names ann.json" in gather(["class"]).disqualified["class/ann.py"]
