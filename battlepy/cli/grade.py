@@ -62,7 +62,7 @@ GUESSABLE_SEED = 10**12
     type=click.IntRange(1, MAX_MATCHES),
     default=MATCHES,
     metavar="N",
-    help="Separate matches against each baseline. Their spread gives the interval.",
+    help="Separate matches against each baseline. Each has fresh instances.",
 )
 @click.option(
     "--fleets",

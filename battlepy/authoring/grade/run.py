@@ -1,6 +1,6 @@
 """A grading: who can be loaded, their checks and scores, and then their matches."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -16,7 +16,8 @@ from battlepy.entries.gather import Entries
 from battlepy.entries.source import FileSource, PythonSource, Source
 from battlepy.match.lineup import BASELINE_MARK, Entrant, Lineup
 from battlepy.match.settings import Settings
-from battlepy.stats.series import Series
+from battlepy.match.tally import Tally
+from battlepy.stats.series import Series, memoryless_agents
 from battlepy.tournament.jobs import try_loading
 from battlepy.tournament.schedule import Schedule
 from battlepy.tournament.workers import Job, Workers
@@ -109,9 +110,7 @@ class Grading:
         self.unplayed += [f"the score of {spec}: {why}" for spec, why in examiner.spoilt.items()]
 
     def play(self, workers: Workers) -> Generator[None]:
-        # The spread of several matches gives the interval. Only a lone one needs the probe.
-        planned = (match._replace(probe=self.repeats == 1) for match in self.lineup.matches())
-        for _ in self._schedule.play(planned, workers):
+        for _ in self._schedule.play(self.lineup.matches(), workers):
             self.share_done = self._schedule.share_done
             yield
         for (entry, baseline, _), why in sorted(self._schedule.unplayed.items()):
@@ -161,11 +160,18 @@ class Grading:
             ]
             # A win rate from some of the matches would pass for the grade.
             if all(tallies):
-                grade.series[baseline] = Series(list(filter(None, tallies)))
+                grade.series[baseline] = _series_of(list(filter(None, tallies)))
         if grade.examination:
             causes = {b: s.total.sides[ENTRY].causes.values() for b, s in grade.series.items()}
             grade.failures = list(failures_of(grade.examination, causes).values())
             grade.is_complete = len(grade.series) == len(self.baselines)
+
+
+def _series_of(matches: Sequence[Tally]) -> Series:
+    """Where neither side keeps anything between games, they are as good as one long match."""
+    series, memoryless = Series(matches), memoryless_agents(matches)
+    is_independent = memoryless == set(series.total.agents)
+    return Series([series.total], memoryless=memoryless) if is_independent else series
 
 
 def _baseline(source: Source) -> Baseline:
