@@ -69,6 +69,21 @@ def test_battle_on_a_cluster_is_decided_as_it_is_here(folder, cluster):
     assert without_times(result) == without_times(folder.json(*arguments))
 
 
+def test_grades_and_every_format_come_out_on_a_cluster_as_they_do_here(folder, cluster):
+    address, start_worker = cluster
+    start_worker("--no-nanny")
+    folder.agent("bots/ann.py", "def gameWon(self): 1 / 0")
+    folder.write("bots/bo.py", "from samples.hunt_target import Agent")
+    options = "bots", "--games", 4, "--seed", 1, "--board", "4x4", "--fleet", "Canoe:2"
+    for arguments in (
+        ("grade", *options, "--against", "samples.follower", "--fleets", 5, "--matches", 1),
+        ("tournament", *options, "samples.follower", "--format", "swiss", "--finals", 2),
+        ("tournament", *options, "--format", "knockout"),
+    ):
+        result = folder.json(*arguments, "--cluster", address)
+        assert without_times(result) == without_times(folder.json(*arguments))
+
+
 @pytest.mark.parametrize("address", ["pigeon://127.0.0.1", "127.0.0.1:abc", "["])
 def test_bad_cluster_address_is_explained(folder, address):
     errors = folder.run("tournament", "--cluster", address, code=2).stderr
