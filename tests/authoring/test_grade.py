@@ -133,7 +133,7 @@ def test_page_shows_the_traceback_and_steps_through_a_lost_game_offline(graded, 
     page.goto(graded.files["1003"].as_uri())
     expect(page.locator("#faults")).to_contain_text('raise ValueError("<i>Ida\'s own</i>"')
     expect(page.locator("#results")).to_contain_text("of 18")
-    page.locator("#losses").get_by_text("›").click()
+    page.get_by_role("button", name="Step forward").click()
     expect(page.locator("#losses")).to_contain_text(re.compile(r"\b1 / \d+"))
     assert len(requests) == 1
     assert "off the board" in page.inner_text("body")

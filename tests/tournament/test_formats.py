@@ -180,3 +180,11 @@ def test_standings_show_the_change_since_the_week_before(folder):
     # Neither the same run again nor its finals make another week.
     result = folder.json("tournament", "week2", *options, "--finals", 2)
     assert ids(result, "rank_change") == {"bo.py": 1, "ann.py": -1, "cy.py": None}
+
+
+def test_moodle_student_is_known_by_name_in_the_next_assignment_unless_two_share_it(folder):
+    for week in 1, 2:
+        for number, name in enumerate(["Ann Lee", "Bo Ek", "Bo Ek"], 100 * week):
+            folder.agent(f"week{week}/{name}_{number}_assignsubmission_file/bot.py")
+        result = folder.json("tournament", f"week{week}", *QUICK, "--save", "r.db")
+    assert [id for id, rank in ids(result, "previous_rank").items() if rank] == ["200"]
