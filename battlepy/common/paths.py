@@ -2,6 +2,7 @@
 
 import os
 import sys
+from glob import glob
 
 PACKAGE_FOLDER = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 
@@ -23,3 +24,13 @@ def shown(path: str) -> str:
 def package_folders() -> list[str]:
     """The folders on Python's path that hold installed packages."""
     return [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
+
+
+def target_folders() -> list[str]:
+    """The other folders on Python's path with installed packages, as from `pip install --target`.
+
+    Unlike `package_folders`, they may hold anything else too.
+    """
+    usual = package_folders()
+    others = (os.path.abspath(path) for path in sys.path if path not in usual)
+    return [folder for folder in others if glob("*.dist-info", root_dir=folder)]

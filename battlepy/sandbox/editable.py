@@ -1,5 +1,6 @@
-"""Packages installed with `pip install -e`, which lie in their authors' projects."""
+"""Packages that may lie among a project's other files: from `pip install -e` or `--target`."""
 
+import csv
 import json
 import os
 import sys
@@ -10,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from battlepy.common.paths import is_within, package_folders
+from battlepy.common.paths import is_within, package_folders, target_folders
 
 _PACKAGE_LISTS = (
     "hatch.build.packages",
@@ -22,6 +23,8 @@ _PACKAGE_LISTS = (
     "uv.build-backend.module-name",
 )
 """Where, under [tool] in pyproject.toml, build tools are told a project's packages."""
+_SHARED = {"", ".", "..", "__pycache__", "bin"}
+"""Folders in which an installer's files may lie beside others."""
 
 
 class EditablePackages:
@@ -29,7 +32,9 @@ class EditablePackages:
 
     def __init__(self) -> None:
         self._specs: dict[str, ModuleSpec] = {}
-        for name in _editable_names():
+        self._targets = sorted(_target_paths())
+        names = {os.path.basename(path).partition(".")[0] for path in self._targets}
+        for name in (*_editable_names(), *filter(str.isidentifier, names)):
             # An installer's own finder runs here, and one broken project must not stop the rest.
             with suppress(Exception):
                 if name not in sys.modules and (spec := find_spec(name)):
@@ -39,6 +44,7 @@ class EditablePackages:
 
     def paths(self) -> Iterator[str]:
         """The folder of each package, and the file of each lone module."""
+        yield from self._targets
         for spec in self._specs.values():
             yield from spec.submodule_search_locations or filter(None, [spec.origin])
 
@@ -46,6 +52,18 @@ class EditablePackages:
         self, name: str, path: Sequence[str] | None, target: object = None
     ) -> ModuleSpec | None:
         return self._specs.get(name)
+
+
+def _target_paths() -> set[str]:
+    """What the installer put at the top of each target folder, such as `numpy` and `numpy.libs`."""
+    paths = set()
+    for folder in target_folders():
+        for record in Path(folder).glob("*.dist-info/RECORD"):
+            with suppress(OSError, ValueError, csv.Error):
+                rows = filter(None, csv.reader(record.read_text("utf-8").splitlines()))
+                tops = {row[0].partition("/")[0] for row in rows} - _SHARED
+                paths |= {os.path.join(folder, top) for top in tops}
+    return paths
 
 
 def _editable_names() -> Iterator[str]:

@@ -10,7 +10,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from battlepy.common.errors import Frame
-from battlepy.common.paths import PACKAGE_FOLDER, package_folders
+from battlepy.common.paths import PACKAGE_FOLDER, package_folders, target_folders
 from battlepy.sandbox import signals
 from battlepy.sandbox.mailbox import Channel
 
@@ -56,8 +56,9 @@ def clean_environment() -> dict[str, str]:
 def python_command(module: str, *arguments: str) -> list[str]:
     """Runs `module.main(*arguments)` in a fresh interpreter that finds what this one finds."""
     home = os.path.dirname(PACKAGE_FOLDER)
+    folders = [*package_folders(), *target_folders()]
     code = (
-        f"import sys; sys.path += [p for p in {package_folders()!r} if p not in sys.path]; "
+        f"import sys; sys.path += [p for p in {folders!r} if p not in sys.path]; "
         # This very copy of the engine, even if another is installed.
         f"sys.path.insert(0, {home!r}); import battlePy; del sys.path[0]; "
         f"from {module} import main; main(*sys.argv[1:])"

@@ -78,3 +78,22 @@ def test_standard_library_finds_what_it_needs_of_the_machine(folder):
     """
     folder.agent("bot.py", top=top)
     assert not play_game("bot", "samples.follower").faults
+
+
+def test_packages_in_a_target_folder_are_readable_but_the_rest_of_it_is_not(folder):
+    files = ["lone.py", "pack/__init__.py", "pack/part.py", "pack.libs/data"]
+    for name in (*files, "secret.txt"):
+        folder.write(f"libs/{name}", "")
+    folder.write("libs/pack-1.0.dist-info/RECORD", ",,\n".join([*files, "../../bin/pack"]))
+    libs = folder.path / "libs"
+    folder.env["PYTHONPATH"] += os.pathsep + str(libs)
+    top = f"""
+        import lone, pack.part
+        open({str(libs)!r} + "/pack.libs/data")
+        try:
+            open({str(libs)!r} + "/secret.txt")
+        except PermissionError:
+            print("refused")
+    """
+    bot = folder.agent("bots/bot.py", top=top)
+    assert "refused" in folder.run("battle", "--p1", bot, "--games", 1).stderr
