@@ -42,3 +42,6 @@ class Starter(Player):
 
 # The engine looks for this name.
 Agent = Starter
+
+if __name__ == "__main__":
+    print(f'To play this agent, run: battlepy battle --p1 "{__file__}"')

@@ -44,7 +44,7 @@ MOST_GAMES_TO_DECIDE, MOST_MATCHES_TO_DECIDE = 10_000, 100
 MATCHES_FOR_AN_INTERVAL = 10
 
 
-@click.command(cls=Command)
+@click.command(cls=Command, naming="Name the agents with --p1 and --p2.")
 @click.option(
     "--p1", default="samples.random_player", metavar="AGENT", help="Fires first in odd games."
 )

@@ -23,12 +23,19 @@ FAILED, WRONG_USAGE, UNPLAYED, INTERRUPTED = 1, 2, 3, 130
 class Command(click.Command):
     """Give this as `cls` to `click.command`."""
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    allow_extra_args = True  # so that `invoke` can refuse them with advice
+
+    def __init__(self, *args: Any, naming: str = "", **kwargs: Any) -> None:
+        """`naming` tells how to name an agent, for a command that takes one only by an option."""
         super().__init__(*args, **kwargs)
+        self._naming = naming
         self.context_settings.update(help_option_names=["-h", "--help"], show_default=True)
 
     def invoke(self, ctx: click.Context) -> Any:
         prepare_streams()
+        if ctx.args:
+            advice = f"{self._naming} A name with a space in it needs quotes.".lstrip()
+            ctx.fail(f"{' '.join(ctx.args)!r} was not expected. {advice}")
         for option in self.params:
             # An unset shell variable must not pass for leaving the option out.
             if isinstance(option, click.Option) and ctx.params.get(option.name or "") == "":

@@ -18,7 +18,7 @@ from battlepy.play.duel import DEFAULT_OPPONENT, LEVELS, Opponents, bundled_sour
 from battlepy.seats.options import AgentOptions
 
 
-@click.command(cls=Command)
+@click.command(cls=Command, naming="Name your opponent with --against or --level.")
 @click.option("--against", metavar="AGENT", show_default=DEFAULT_OPPONENT, help="Your opponent.")
 @click.option(
     "--level",

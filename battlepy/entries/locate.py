@@ -2,14 +2,14 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePath
 
 from battlepy.common.errors import LoadError
 from battlepy.common.paths import current_folder, is_within, shown
 from battlepy.entries.assembly import Assembled, Workspace, assemble, is_zip, stem_of
-from battlepy.entries.bundled import SAMPLE_SPECS, SAMPLES_FOLDER, is_bundled
+from battlepy.entries.bundled import SAMPLES_FOLDER, is_bundled
 from battlepy.entries.file_names import paths_matching
 from battlepy.entries.files import is_package_file, list_files, require_small
 from battlepy.entries.finder import Finder
@@ -17,6 +17,7 @@ from battlepy.entries.main_file import AGENT_FORMS, is_code
 from battlepy.entries.programs import lone_program
 from battlepy.entries.scan import scan
 from battlepy.entries.source import FileSource, ProgramSource, PythonSource, RemoteSource, is_url
+from battlepy.entries.suggestions import suggestion
 from battlepy.languages.table import language_of
 
 
@@ -52,7 +53,7 @@ def locate(spec: str, main: str | None = None) -> FileSource | RemoteSource:
         raise LoadError(f"{name} is not a Python file. An agent is {AGENT_FORMS}.")
     if os.path.islink(path):
         raise LoadError(f"{name} is a link to nothing. Mend the link, or copy the file in.")
-    raise LoadError(f"no agent named {name!r}. {_suggestion(name)}")
+    raise LoadError(f"no agent named {name!r}. {suggestion(name)}")
 
 
 def kept_apart[Kind](source: Kind, folders: Iterable[str]) -> Kind:
@@ -206,27 +207,3 @@ def _module_name(path: str, root: str) -> str:
     if stem == "__init__" and packages:
         return ".".join(packages)
     return ".".join([*packages, stem.replace(".", "_")])
-
-
-def _suggestion(name: str) -> str:
-    from difflib import get_close_matches
-
-    known = {candidate.casefold(): candidate for candidate in _names_near(name)}
-    wanted = name.casefold()
-    close = [key for key in known if key.startswith(wanted) or key.endswith(f".{wanted}")]
-    if wanted and (close := close or get_close_matches(wanted, known, cutoff=0.7)):
-        return f"Did you mean {known[min(close, key=lambda key: key != wanted)]!r}?"
-    return "Give a module such as samples.random_player, or the path of a .py file or a folder."
-
-
-def _names_near(name: str) -> Iterator[str]:
-    yield from SAMPLE_SPECS
-    as_path = os.sep in name or "/" in name or name.lower().endswith(".py") or language_of(name)
-    folder = os.path.dirname(name if as_path else name.replace(".", os.sep))
-    if os.path.isdir(folder or "."):
-        for entry in sorted(os.listdir(folder or ".")):
-            path = os.path.join(folder, entry)
-            if not entry.endswith(".py") and language_of(path):
-                yield path
-            elif entry.endswith(".py") or (as_path and os.path.isdir(path)):
-                yield path if as_path else path.removesuffix(".py").replace(os.sep, ".")

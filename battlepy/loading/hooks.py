@@ -1,7 +1,8 @@
-"""Spotting a method that was meant to be a hook."""
+"""Spotting a method that was meant to be a hook, and a hook that cannot be called."""
 
 from collections.abc import Iterator
-from inspect import unwrap
+from inspect import CO_COROUTINE, CO_GENERATOR, getattr_static, signature, unwrap
+from itertools import compress
 from types import CodeType, FunctionType
 
 from battlepy.player import Player
@@ -29,6 +30,29 @@ def misspelt_hooks(agent_class: type) -> list[str]:
         and callable(getattr(agent_class, name, None))
         and (hook := _intended_hook(name, agent_class))
     ]
+
+
+def uncallable_hooks(agent_class: type) -> Iterator[str]:
+    """A hint for each hook that does not run when the engine calls it."""
+    # `initPlayer` is left out, because what it is given depends on what it takes.
+    for hook in HOOKS[1:]:
+        method, model = getattr_static(agent_class, hook), getattr(Player, hook)
+        if method is model or not isinstance(method, FunctionType):
+            continue
+        arguments = model.__code__.co_varnames[: model.__code__.co_argcount]
+        if method.__code__.co_flags & (CO_COROUTINE | CO_GENERATOR):
+            yield f"`{hook}` never runs, because of its `async` or `yield`. Write it without."
+        try:
+            signature(method, follow_wrapped=False).bind(*arguments)
+        except TypeError:
+            yield f"`{hook}` takes the wrong arguments. Write `def {hook}({', '.join(arguments)}):`"
+
+
+def overwritten_hook(agent: Player) -> str | None:
+    """A hook whose name the agent has given to a value, as in `self.gameWon = False`."""
+    values = (getattr_static(agent, hook) for hook in HOOKS)
+    is_data = (not (callable(value) or hasattr(type(value), "__get__")) for value in values)
+    return next(compress(HOOKS, is_data), None)
 
 
 def _intended_hook(name: str, agent_class: type) -> str | None:

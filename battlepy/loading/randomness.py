@@ -54,7 +54,8 @@ class Randomness:
 
     def adopt_numpy(self, *, seed_global: bool = True) -> None:
         """Call this whenever NumPy may have been imported."""
-        if self._numpy is None and "numpy" in sys.modules:
+        # An agent's own numpy.py has no arrays.
+        if self._numpy is None and hasattr(sys.modules.get("numpy"), "ndarray"):
             self._numpy = import_module("numpy.random")
             # Where every one of its generators gets a seed, when it is given none.
             self._numpy.bit_generator.randbits = _numpy_bits

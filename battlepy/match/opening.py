@@ -25,7 +25,7 @@ class AgentSeat(Seat, Protocol):
     name: str
     """What the agent calls itself: untrusted text."""
     hints: list[str]
-    """Methods of its that look like misspelt hooks."""
+    """Hooks of its that seem misspelt or misplaced."""
 
 
 def needs_sandbox(source: Source, options: AgentOptions) -> bool:

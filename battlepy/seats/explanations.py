@@ -17,6 +17,11 @@ OTHER_FOLDER = (
     " (In the sandbox, the current folder is a copy of the agent's own. It has no hidden files,"
     " results files or links out of that folder.)"
 )
+PLAYS_ITSELF = (
+    " (An agent cannot play games of its own in the sandbox. If this line is meant for running the"
+    ' file yourself, put it under `if __name__ == "__main__":`.)'
+)
+_PLAYING_MODULES = ("battlepy.match.api", "battlepy.authoring.score", "battlepy.testing")
 _REFUSALS = (
     "can't start new thread",
     "pthread_create failed",
@@ -39,6 +44,8 @@ def explained(fault: Fault, error: BaseException | None, options: AgentOptions) 
         return replace(fault, reason=Reason.CRASH, message=fault.message + cause)
     if errno.EFBIG in codes:
         return replace(fault, reason=Reason.CRASH, message=f"{fault.message} ({SCRATCH_FULL})")
+    if _plays(error):
+        return replace(fault, message=fault.message + PLAYS_ITSELF)
     if codes & {errno.EACCES, errno.EPERM} or any(map(fault.message.__contains__, _REFUSALS)):
         return replace(fault, message=fault.message + REFUSED)
     if isinstance(error, FileNotFoundError):
@@ -46,3 +53,10 @@ def explained(fault: Fault, error: BaseException | None, options: AgentOptions) 
     if isinstance(error, EOFError) and "reading a line" in fault.message:
         return replace(fault, message=fault.message + NO_KEYBOARD)
     return fault
+
+
+def _plays(error: BaseException | None) -> bool:
+    from traceback import walk_tb
+
+    frames = walk_tb(error.__traceback__ if error else None)
+    return any(frame.f_globals.get("__name__") in _PLAYING_MODULES for frame, _ in frames)

@@ -23,17 +23,18 @@ from battlepy.common.paths import shown
 from battlepy.common.text import clip
 from battlepy.entries.source import ClassSource, PythonSource
 from battlepy.game.explanation import ExplanationLog
-from battlepy.game.grid import Grid, GridError, Result
+from battlepy.game.grid import Grid, GridError, NotPlacedError, Result
 from battlepy.game.placements import Cell
 from battlepy.game.record import Reason
 from battlepy.game.rules import PLACEMENT_TRIES
 from battlepy.game.seat import FaultError
 from battlepy.game.target import MISSED, ShotResult
 from battlepy.loading.faults import FaultFormatter
-from battlepy.loading.hooks import misspelt_hooks
+from battlepy.loading.hooks import misspelt_hooks, overwritten_hook, uncallable_hooks
 from battlepy.loading.importer import ForbiddenImport, Importer
 from battlepy.loading.namespace import Namespace
 from battlepy.loading.randomness import Randomness
+from battlepy.loading.stray_hooks import stray_hooks
 from battlepy.player import GameClockViolationException, Player
 from battlepy.seats.clock import Clock
 from battlepy.seats.options import LOAD_SECONDS, AgentOptions
@@ -45,6 +46,10 @@ if TYPE_CHECKING:
 
 MAX_NAME_LENGTH = 60
 _SUNK = Result.SUNK
+_HOW_TO_PLACE = (
+    ". Call self.placeShipsRandomly(), or ship.placeShip((x, y), UP) on each of self.ships, "
+    "with UP, DOWN, LEFT or RIGHT from battlepy.ship and no quotes."
+)
 
 
 class LocalSeat:
@@ -246,7 +251,7 @@ class LocalSeat:
             try:
                 grid = Grid.of_cells(self._rules, [ship.locations for ship in ships])
             except GridError as error:
-                problem = str(error)
+                problem = str(error) + _HOW_TO_PLACE * isinstance(error, NotPlacedError)
                 continue
             self._hit_sets = {cell: ship.hits for ship in ships for cell in ship.locations}
             self._water = self._board.difference(self._hit_sets)
@@ -268,7 +273,9 @@ class LocalSeat:
         if name == "Agent" and isinstance(self._source, PythonSource):
             name = self._source.default_name or name
         self.name = clip(name, MAX_NAME_LENGTH)
-        self.hints = misspelt_hooks(agent_class)
+        self.hints = [*misspelt_hooks(agent_class), *uncallable_hooks(agent_class)]
+        if isinstance(self._source, PythonSource) and not self._source.bundled:
+            self.hints += stray_hooks(self._source.path, agent_class)
 
     def _find_class(self) -> type[Player]:
         if isinstance(self._source, ClassSource):
@@ -279,6 +286,7 @@ class LocalSeat:
             label = shown(self._source.path)
             if not hasattr(module, "Agent"):
                 classes = [name for name, value in vars(module).items() if _is_agent_class(value)]
+                classes = [name for name in classes if name != "agent"] or classes
                 line = f"Agent = {classes[-1] if classes else 'YourClass'}"
                 message = f"{label} defines no `Agent`. Add `{line}` at the end of the file."
                 raise FaultError.of(Reason.EXCEPTION, message)
@@ -313,6 +321,8 @@ class LocalSeat:
             reason = Reason.CLOCK
             error.args = (self._clock.overrun,)
             self._clock.extend()
+        elif type(error) is TypeError and (hook := overwritten_hook(self._agent)):
+            error.args = (f"{error} (`{hook}` is a hook. Give your variable another name.)",)
         return FaultError(self._formatter.fault_of(reason, error))
 
 

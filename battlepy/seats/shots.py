@@ -15,5 +15,5 @@ def as_shot(value: Any) -> Cell:
     """A tuple of two `int`, from any pair of whole numbers, or else a `bad_shot` forfeit."""
     if (shot := whole_pair(value)) and shot[0] in COORDINATES and shot[1] in COORDINATES:
         return shot
-    shown = clip(reprlib.repr(value), 200)
+    shown = clip(reprlib.repr(value), 200) + " (Is a `return` missing?)" * (value is None)
     raise FaultError.of(Reason.BAD_SHOT, "fireShot returned no (x, y) of whole numbers", shown)
