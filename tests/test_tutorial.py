@@ -11,6 +11,7 @@ from tests.support import BATTLEPY, PATIENCE, ROOT
 
 PROGRAMS = {"battlepy": BATTLEPY, "pytest": [sys.executable, "-m", "pytest"]}
 END_OF_CLASS = "\n\n# The engine looks for this name."
+METHOD = r"    def {name}\(.*\n(?:\n*        .*\n)+"
 TYPED = re.compile(r"(?<=^\(Pdb\) ).*\n", re.MULTILINE)
 
 
@@ -18,9 +19,11 @@ def write_code(folder, block):
     heading, code = block.split("\n", 1)
     file = folder.path / heading.split()[-1]
     if heading.startswith("# in "):
-        # A later method takes the place of an earlier one of its name.
         before, after = file.read_text("utf-8").split(END_OF_CLASS)
-        code = f"{before}\n{code}{END_OF_CLASS}{after}"
+        for method in re.finditer(METHOD.format(name=r"(\w+)"), code):
+            before, replaced = re.subn(METHOD.format(name=method[1]), method[0], before)
+            before += "" if replaced else f"\n{method[0]}"
+        code = f"{before}{END_OF_CLASS}{after}"
     file.write_text(code)
 
 
