@@ -17,7 +17,7 @@ from battlepy.entries.source import ClassSource, PythonSource
 from battlepy.game.grid import WATER, Grid
 from battlepy.game.placements import Cell
 from battlepy.game.referee import Referee
-from battlepy.game.rules import DEFAULT_RULES, Rules
+from battlepy.game.rules import DEFAULT_RULES, Rules, require_rules
 from battlepy.game.seat import FaultError
 from battlepy.game.target import ShotResult
 from battlepy.loading.faults import is_engine_file
@@ -63,6 +63,7 @@ def next_shot(
     `hits` is a list of cells on the longest ship, or a dict from ships' names to such lists.
     A ship whose every cell is listed has sunk.
     """
+    require_rules(rules)
     position = told_shots(hits, misses, rules)
 
     def ask(seat: LocalSeat) -> Cell:
@@ -92,6 +93,7 @@ def play_against(
     As text, a grid has its top row first, `.` for water, and each ship's number from 1.
     The opponent fires `incoming`, and then spares one cell of the agent's fleet.
     """
+    require_rules(rules or DEFAULT_RULES)
     target = _as_grid(grid, rules, seed)
     first_shots = list(map(as_cell, incoming))
 

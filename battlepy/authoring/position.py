@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import product
+from math import dist
 
 from battlepy.common.errors import UsageError
 from battlepy.game.placements import Cell
@@ -33,6 +35,8 @@ def told_shots(hits: Hits, misses: Iterable[Cell], rules: Rules) -> dict[Cell, S
     for ship in sorted(ships, key=lambda ship: len(ships[ship]) < rules.sizes[ship]):
         cells = ships[ship]
         _require_placement(ship, cells, set(fired), rules)
+        if rules.no_touching:
+            _require_apart(cells, set(fired).difference(missed, cells))
         hit, sunk = hit_results(rules)[ship]
         told |= dict.fromkeys(cells, hit)
         if len(cells) == rules.sizes[ship]:
@@ -71,3 +75,9 @@ def _require_placement(ship: int, cells: list[Cell], fired: set[Cell], rules: Ru
             f"the {name}, of size {size}, cannot lie on {cells} in this position. "
             f"Say which ship each hit is on, as in hits={{{name!r}: [{cells[0]}]}}."
         )
+
+
+def _require_apart(cells: list[Cell], on_other_ships: set[Cell]) -> None:
+    for cell, other in product(cells, on_other_ships):
+        if dist(cell, other) < 2:
+            raise UsageError(f"the ships at {cell} and {other} touch, which these rules forbid.")

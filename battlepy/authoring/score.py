@@ -16,7 +16,7 @@ from battlepy.entries.gather import gather
 from battlepy.entries.source import Source
 from battlepy.game.record import Fault
 from battlepy.game.rules import DEFAULT_RULES, Rules
-from battlepy.match.api import Agent, source_of
+from battlepy.match.api import Agent, source_of, spec_or_class
 from battlepy.match.inspection import debug_stop
 from battlepy.match.labels import numbered
 from battlepy.match.match import check_games
@@ -191,7 +191,7 @@ def scoring_of(
     main: str | None = None,
 ) -> Scoring:
     """A spec may name a folder of entries. An agent that is given twice is scored once."""
-    agents = list(dict.fromkeys(agents))
+    agents = list(dict.fromkeys(map(spec_or_class, agents)))
     specs = [agent for agent in agents if isinstance(agent, str)]
     entries = gather(specs, main=main, at_least_two=False)
     entries.freeze(trust=options.trust)

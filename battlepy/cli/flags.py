@@ -5,7 +5,7 @@ from dataclasses import fields
 
 from battlepy.common.errors import UsageError
 from battlepy.common.shell import command_line
-from battlepy.game.rules import Rules, format_fleet
+from battlepy.game.rules import NAMED_RULES, Rules, format_fleet
 from battlepy.match.settings import Settings
 from battlepy.seats.options import AgentOptions
 
@@ -25,11 +25,20 @@ def option_flags(options: AgentOptions) -> dict[str, object]:
     return {flag_of(name): value for name, value in values.items()}
 
 
+def _with_named_rules(flags: dict[str, object]) -> dict[str, object]:
+    """With `--rules NAME` in the place of its flags, if they are all there."""
+    for name, changes in NAMED_RULES.items():
+        meant = {flag_of(k): format_fleet(v) if k == "fleet" else v for k, v in changes.items()}
+        if meant and meant.items() <= flags.items():
+            return {"--rules": name} | {k: v for k, v in flags.items() if k not in meant}
+    return flags
+
+
 def unusual_flags(options: AgentOptions) -> Iterator[str]:
     """The words that give these options on a command line."""
     usual = option_flags(AgentOptions())
-    for flag, value in option_flags(options).items():
-        if value != usual[flag]:
+    for flag, value in _with_named_rules(option_flags(options)).items():
+        if value != usual.get(flag):
             yield from [flag] if value is True else [flag, str(value)]
 
 
@@ -39,12 +48,12 @@ def require_same_settings(path: str, saved: Settings, wanted: Settings) -> None:
             f"{path} holds a {saved.command}. Save this {wanted.command} in another file."
         )
     given = _settings_flags(wanted)
-    differences = [
-        _as_typed(flag, value)
+    differing = {
+        flag: value
         for flag, value in _settings_flags(saved).items()
         if value != given.get(flag, value) and value is not None
-    ]
-    if differences:
+    }
+    if differences := [_as_typed(*flag) for flag in _with_named_rules(differing).items()]:
         raise UsageError(
             f"{path} was saved {' and '.join(differences)}. "
             "Use the same settings, or save to another file."

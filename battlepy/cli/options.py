@@ -1,6 +1,7 @@
 """Options that mean the same in every command that has them."""
 
 import os
+import re
 from collections.abc import Callable
 from functools import reduce, wraps
 from typing import Any
@@ -44,6 +45,16 @@ class Number(click.FloatRange):
         return number
 
 
+class Count(click.IntRange):
+    """It also reads `1,000`, as our own output writes it."""
+
+    name = "whole number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        is_grouped = re.fullmatch(r"\d{1,3}(,\d{3})+", str(value))
+        return super().convert(value.replace(",", "") if is_grouped else value, param, ctx)
+
+
 class OutputFile(click.Path):
     """Checked before a long run, not after it. It never names results or code."""
 
@@ -64,7 +75,7 @@ class OutputFile(click.Path):
 
 
 def games_option(default: int | None, help: str, shown: str | bool = True) -> Decorator:
-    kind = click.IntRange(1, MAX_GAMES)
+    kind = Count(1, MAX_GAMES)
     return click.option(
         "--games", type=kind, default=default, metavar="N", help=help, show_default=shown
     )

@@ -14,7 +14,7 @@ from battlepy.entries.bundled import LADDER
 from battlepy.entries.locate import locate
 from battlepy.entries.source import Source
 from battlepy.match.seeds import seed_or_new
-from battlepy.play.duel import DEFAULT_OPPONENT, LEVELS, Opponents, bundled_source
+from battlepy.play.duel import DEFAULT_OPPONENT, LEVELS_AS_TYPED, Opponents, bundled_source
 from battlepy.seats.options import AgentOptions
 
 
@@ -22,9 +22,9 @@ from battlepy.seats.options import AgentOptions
 @click.option("--against", metavar="AGENT", show_default=DEFAULT_OPPONENT, help="Your opponent.")
 @click.option(
     "--level",
-    type=click.IntRange(1, len(LEVELS)),
+    type=click.Choice(LEVELS_AS_TYPED, case_sensitive=False),
     metavar="N",
-    help=f"A sample as your opponent, weakest first: {', '.join(LADDER)}.",
+    help=f"A sample as your opponent, by name or from 1, the weakest: {', '.join(LADDER)}.",
 )
 @click.option("--web", is_flag=True, help="Play in the browser.")
 @click.option(
@@ -43,7 +43,7 @@ from battlepy.seats.options import AgentOptions
 @options.with_agent_options
 def play(
     against: str | None,
-    level: int | None,
+    level: str | None,
     web: bool,
     port: int | None,
     no_browser: bool,
@@ -62,7 +62,7 @@ def play(
         raise UsageError("--port and --no-browser are for --web. Add that, or leave them out.")
     find: Callable[[], Source]
     if against is None:
-        find = partial(bundled_source, LEVELS[level] if level else DEFAULT_OPPONENT)
+        find = partial(bundled_source, LEVELS_AS_TYPED[level] if level else DEFAULT_OPPONENT)
     else:
         find = partial(locate, against, main)
     seed = seed_or_new(seed)

@@ -1,10 +1,11 @@
 """The rules of a match: board, fleet and clock."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
 from itertools import islice
+from operator import index
 from random import Random
 from typing import Any
 
@@ -89,7 +90,7 @@ class Rules:
         return cls(**usual | changes)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "fleet", tuple((name, size) for name, size in self.fleet))
+        self._check_types()
         if not (1 <= self.width <= MAX_SIDE and 1 <= self.height <= MAX_SIDE):
             raise RulesError(
                 f"a board of {self.board} is not possible. Give each side 1 to {MAX_SIDE} cells."
@@ -105,6 +106,22 @@ class Rules:
             )
         self._check_ships()
         self._check_room()
+
+    def _check_types(self) -> None:
+        ships = self.fleet.items() if isinstance(self.fleet, Mapping) else self.fleet
+        try:
+            fleet = tuple((str(name), index(size)) for name, size in ships)
+        except TypeError, ValueError:
+            raise RulesError(
+                f'{self.fleet!r} is not a fleet. Give names and sizes, as in [("Canoe", 2)].'
+            ) from None
+        object.__setattr__(self, "fleet", fleet)
+        for side in self.width, self.height:
+            if not hasattr(side, "__index__"):
+                raise RulesError(f"a side of the board is a whole number, not {side!r}.")
+        for switch in self.switches:
+            if isinstance(switch, str):
+                raise RulesError(f"a rule is switched with True or False, not {switch!r}.")
 
     def _check_ships(self) -> None:
         if not 1 <= len(self.fleet) <= MAX_SHIPS:
@@ -202,6 +219,14 @@ class Rules:
 DEFAULT_RULES = Rules()
 
 
+def require_rules(rules: object) -> None:
+    """For what a caller of the Python API gives as `rules`."""
+    if not isinstance(rules, Rules):
+        raise RulesError(
+            f'rules={rules!r} is not a Rules. Write Rules.named("sea-battle") or Rules(8, 8).'
+        )
+
+
 def parse_board(text: str) -> tuple[int, int]:
     """Reads `"10x8"` as `(width, height)`."""
     found = re.fullmatch(r"\s*(\d{1,9})\s*[xX\N{MULTIPLICATION SIGN}]\s*(\d{1,9})\s*", text)
@@ -219,6 +244,8 @@ def parse_fleet(text: str) -> Fleet:
             raise RulesError(
                 f'{ship!r} is not a ship. Write NAME:SIZE, as in "Carrier:5,Patrol Boat:2".'
             )
+        if re.search(r":\s*\d", name):
+            raise RulesError(f"{ship!r} is more than one ship. Put a comma between them.")
         fleet.append((name, int(size)))
     return tuple(fleet)
 

@@ -1,6 +1,7 @@
 """Playing from Python. See docs/api.md."""
 
 import atexit
+import os
 import sys
 from collections.abc import Generator
 from inspect import GEN_SUSPENDED, getgeneratorstate
@@ -20,7 +21,7 @@ from battlepy.seats.host import paused
 from battlepy.seats.options import DEFAULT_MEMORY_MIB, AgentOptions
 from battlepy.seats.output import CapturedOutput
 
-type Agent = str | type[Player]
+type Agent = str | os.PathLike[str] | type[Player]
 
 _open_matches = WeakSet[Generator[GameRecord]]()
 
@@ -33,15 +34,21 @@ def _close_open_matches() -> None:
             records.close()
 
 
-def source_of(agent: Agent) -> Source:
-    if isinstance(agent, str):
-        return locate(agent)
+def spec_or_class(agent: Agent) -> str | type[Player]:
+    if isinstance(agent, str | os.PathLike):
+        return os.fspath(agent)
     if isinstance(agent, type):
-        return ClassSource(agent.__name__, agent)
+        return agent
+    advice = " Pass the class itself, with no brackets after it." * isinstance(agent, Player)
     raise UsageError(
-        f"an agent is a spec such as 'mybot', or a subclass of Player, not {agent!r}. "
-        "Pass the class itself, with no brackets after it."
+        f"an agent is a spec such as 'mybot', a path, or a subclass of Player, not {agent!r}."
+        + advice
     )
+
+
+def source_of(agent: Agent) -> Source:
+    given = spec_or_class(agent)
+    return locate(given) if isinstance(given, str) else ClassSource(given.__name__, given)
 
 
 def play_match(

@@ -23,6 +23,7 @@ _CELL_FORMS = [
     re.compile(rf"\(?{a}{_GAP}{b}{_REST}") for a, b in ((_ROW, _COLUMN), (_COLUMN, _ROW))
 ]
 _QUOTED_LENGTH = 20
+_DECORATION = " .!'\"\N{LEFT DOUBLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}"
 
 
 class MoveError(UsageError):
@@ -30,9 +31,12 @@ class MoveError(UsageError):
 
 
 def tidy(text: str) -> str:
-    """Lower case with single spaces, and with no byte-order mark or full-width letters."""
+    """Lower case with single spaces, and with no byte-order mark or full-width letters.
+
+    The quotes in which a prompt shows an answer are dropped too, and so is a closing mark.
+    """
     text = unicodedata.normalize("NFKC", text).replace("\N{ZERO WIDTH NO-BREAK SPACE}", "")
-    return " ".join(text.lower().split())
+    return " ".join(text.lower().split()).strip(_DECORATION)
 
 
 def cell_name(cell: Cell, rules: Rules = DEFAULT_RULES) -> str:
@@ -41,8 +45,8 @@ def cell_name(cell: Cell, rules: Rules = DEFAULT_RULES) -> str:
 
 
 def parse_cell(text: str, rules: Rules = DEFAULT_RULES) -> Cell:
-    """Reads `b4`, `B 4`, `b,4` or `4b`."""
-    cell, rest = _split_cell(text, rules)
+    """Reads `b4`, `B 4`, `b,4`, `4b` or `fire at b4`."""
+    cell, rest = _split_cell(re.sub(r"^(fire|shoot)( at)? ", "", tidy(text)), rules)
     if rest:
         raise _no_cell(text, rules)
     return cell
@@ -58,6 +62,8 @@ def parse_direction(text: str) -> int:
 
 def parse_stern(text: str, rules: Rules = DEFAULT_RULES) -> tuple[Cell, int | None]:
     """Reads a cell, and the direction after it if there is one: `b4` or `b4 down`."""
+    if len(re.findall(r"\d+", text)) == 2 <= len(re.findall("[a-zA-Z]", text)):
+        raise MoveError('Type only one end of the ship, and a direction, such as "B4 down".')
     cell, rest = _split_cell(text, rules)
     return cell, parse_direction(rest) if rest else None
 

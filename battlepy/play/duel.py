@@ -34,6 +34,9 @@ from battlepy.seats.scripted import FleetRevealingSeat
 
 LEVELS = dict(enumerate(SAMPLE_SPECS, 1))
 DEFAULT_OPPONENT = "samples.hunt_target"
+LEVELS_AS_TYPED = {str(level): spec for level, spec in LEVELS.items()} | {
+    spec.removeprefix("samples."): spec for spec in SAMPLE_SPECS
+}
 
 
 def bundled_source(spec: str) -> Source:

@@ -10,7 +10,7 @@ from battlepy.game.record import SIDES, GameRecord, Reason
 from battlepy.game.rules import Rules
 from battlepy.play.cells import cell_name
 from battlepy.play.duel import LEVELS, Duel
-from battlepy.play.human_seat import OPPONENT, PERSON, HumanSeat, Shot, names_hits
+from battlepy.play.human_seat import OPPONENT, PERSON, HumanSeat, Shot
 
 _FAILINGS = {
     Reason.EXCEPTION: "its code raised an error",
@@ -35,7 +35,8 @@ def rules_news(rules: Rules) -> str:
     said = {
         "Ships may not touch, even at a corner.": rules.no_touching,
         "A hit earns another shot.": rules.fire_again,
-        "Nobody is told which ship they hit.": not names_hits(rules),
+        "Nobody is told which ship they hit.": rules.hide_ship_names,
+        "A ship is named only when it sinks.": rules.name_when_sunk,
     }
     return " ".join(sentence for sentence, holds in said.items() if holds)
 

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from battlepy.common.errors import UsageError
 from battlepy.game.grid import Grid, GridError, Result, cell_at, label_of
 from battlepy.game.placements import Cell
-from battlepy.game.rules import DEFAULT_RULES, Rules, format_fleet
+from battlepy.game.rules import DEFAULT_RULES, Rules
 from battlepy.game.target import MISSED, ShotResult
 
 type Message = dict[str, Any]
@@ -42,7 +42,8 @@ def require_expressible(rules: Rules) -> None:
     if sorted(rules.sizes) != sorted(_RULES.sizes):
         raise UsageError(
             "an agent behind a URL plays only with ships of sizes 5, 4, 3, 3 and 2, not "
-            f"{format_fleet(rules.fleet)!r}. Leave --fleet out, or use Python agents only."
+            f"{', '.join(map(str, rules.sizes))}. "
+            "Leave --fleet out, and --rules too, or use Python agents only."
         )
     if rules.name_when_sunk:
         raise UsageError(

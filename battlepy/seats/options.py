@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from battlepy.game.rules import DEFAULT_RULES, Rules
+from battlepy.game.rules import DEFAULT_RULES, Rules, require_rules
 
 LOAD_SECONDS = 10.0
 DEFAULT_MEMORY_MIB = 1024
@@ -33,6 +33,9 @@ class AgentOptions:
     profile: bool = False
     debugger: bool = False
     """Whether a seat may be asked to stop in a debugger."""
+
+    def __post_init__(self) -> None:
+        require_rules(self.rules)
 
     @property
     def can_quit(self) -> bool:

@@ -2,14 +2,16 @@
 
 import re
 import sys
+from functools import partial
 
 import pytest
 
-from battlepy import LoadError, play_game
+from battlepy import LoadError, Rules, play_game, score_agents
 from battlepy.entries.locate import locate
 from battlepy.loading.hooks import uncallable_hooks
 from battlepy.loading.stray_hooks import stray_hooks
 from battlepy.player import Player
+from battlepy.testing import next_shot, play_against
 from tests.support import SWEEPER, agent_source, needs_confinement
 
 
@@ -117,3 +119,36 @@ def test_name_that_leads_to_no_agent_gets_one_that_does(folder, file, typed, adv
 def test_agent_without_its_option_is_told_of_it(folder, command, option):
     message = folder.run(command, "mybot", code=2).stderr
     assert "'mybot' was not expected" in message and option in message
+
+
+@pytest.mark.parametrize(
+    "function", [partial(play_game, "samples.follower"), score_agents, next_shot, play_against]
+)
+def test_api_explains_wrong_arguments(function):
+    with pytest.raises(ValueError, match=r"Write Rules\.named"):
+        function("samples.follower", rules="sea-battle")
+    with pytest.raises(ValueError, match="an agent is a spec"):
+        function(["samples.follower"])
+
+
+def test_api_takes_a_path(folder):
+    path = folder.path / folder.agent("my bot.py")
+    assert not play_game(path, "samples.follower").faults
+    assert score_agents(path, games=2).scores[0].sunk == 2
+
+
+def test_position_in_which_ships_touch_is_refused_where_they_may_not():
+    hits = {"Carrier": [(0, 0)], "Destroyer": [(1, 1)]}
+    with pytest.raises(ValueError, match=r"ships at \(0, 0\) and \(1, 1\) touch"):
+        next_shot("samples.follower", hits=hits, rules=Rules(no_touching=True))
+
+
+def test_games_may_be_typed_as_they_are_shown(folder):
+    assert folder.json("battle", "--games", "1,000", "--trust")["games"] == 1000
+
+
+def test_named_rules_are_given_back_by_name(folder):
+    bot = folder.agent("bot.py", "def fireShot(self): ...")
+    battle = "battle", "--p1", bot, "--games", 1, "--save", "games.db"
+    assert "--rules sea-battle --stop-at" in folder.run(*battle, "--rules", "sea-battle").stdout
+    assert "saved with --rules sea-battle. Use" in folder.run(*battle, code=2).stderr

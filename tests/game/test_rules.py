@@ -243,6 +243,25 @@ def test_board_and_fleet_may_be_typed_loosely():
     assert parse_fleet(" Canoë : 2 , Big Boat:3,") == (("Canoë", 2), ("Big Boat", 3))
 
 
+@pytest.mark.parametrize("text", ["Carrier:5 Canoe:2", "Carrier:5;Canoe:2"])
+def test_ships_with_no_comma_between_are_not_taken_for_one(text):
+    with pytest.raises(RulesError, match="Put a comma between them"):
+        parse_fleet(text)
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"fleet": [5, 4]}, {"fleet": "A:2"}, {"width": "8"}, {"fire_again": "no"}]
+)
+def test_a_rule_of_the_wrong_type_is_refused_and_quoted(wrong):
+    with pytest.raises(RulesError) as refusal:
+        Rules(**wrong)
+    assert repr(*wrong.values()) in str(refusal.value)
+
+
+def test_a_fleet_may_be_a_dict():
+    assert Rules(3, 2, {"Boat": 2}) == SMALL
+
+
 @given(st.text("0123456789xX :,-ab\n²٣", max_size=12))
 def test_any_text_is_a_board_or_fleet_or_is_refused(text):
     with suppress(RulesError):

@@ -131,7 +131,7 @@ def test_sea_battle_is_saved_and_counted_by_who_really_fired(folder, board):
         assert [outcome.shots for outcome in outcomes(results, match)] == shots
         assert ArrayReader(results, 10).read(match).shots.tolist() == shots
     assert sum(side.shots_to_win for side in match.tally.sides) == sum(shots)
-    assert "with --no-touching" in folder.run("battle", "--save", "run.db", code=2).stderr
+    assert "with --rules sea-battle" in folder.run("battle", "--save", "run.db", code=2).stderr
 
 
 def test_check_and_score_play_by_the_variants(folder):

@@ -190,3 +190,8 @@ def test_agent_that_was_mended_after_a_forfeit_plays_its_new_code(folder):
     terminal.type("B0\n")
     terminal.wait_for("You fire at B0")
     assert "was loaded again" in terminal.shown and "You fire at A0" not in terminal.shown
+
+
+def test_a_level_may_be_named_and_an_answer_quoted(folder):
+    output = play(folder, '"level Depth First"', options=["--level", "Follower"]).stdout
+    assert "Follower (level 3 of 7)" in output and "Depth First (level 4 of 7)" in output

@@ -28,6 +28,17 @@ def test_a_cell_is_read_however_it_is_typed(text):
     assert parse_cell(text) == (4, 8)
 
 
+@pytest.mark.parametrize("text", ['"B4"', "B4!", "b4.", "Fire at B4", "shoot b 4"])
+def test_a_shot_may_be_put_as_a_sentence(text):
+    assert parse_cell(text) == (4, 8)
+
+
+@pytest.mark.parametrize("text", ["b4-b7", "B4 to E4"])
+def test_a_ship_given_by_both_ends_is_told_of_directions(text):
+    with pytest.raises(MoveError, match="only one end"):
+        parse_stern(text)
+
+
 @given(cells, st.text(" \t,", max_size=3), st.booleans(), st.sampled_from([str.lower, str.upper]))
 def test_every_cell_is_read_back_from_its_name(cell, gap, backwards, case):
     name = cell_name(cell)

@@ -14,6 +14,7 @@ def test_sea_battle_refuses_touching_and_needs_no_direction_for_one_cell(folder)
     assert "From B4 right, the Cruiser 1 would touch another ship" in output
     assert "From F2, the Submarine 1 would touch another ship" in output
     assert "Stern of the Submarine 2 (1 cell)" in output
+    assert "Still to sink: ships of size 4, 3, 3, 2, 2, 2, 1, 1, 1, 1" in output
     assert "You gave up" in output
 
 
@@ -40,6 +41,7 @@ def test_person_is_told_no_more_than_the_rules_allow(folder, rule, news, sunk):
     output = play(folder, "random", "start", *KNOWN_CELLS[:6], options=options).stdout
     assert f"You fire at A4: a hit. {news} is sunk!" in output
     assert "You fire at B0: a hit!" in output
+    assert ("A ship is named only when it sinks." in output) == sunk
     assert " * " not in output.replace("* sunk", "")
     _, client = serve(folder, *options)
     order(client, "random"), order(client, "start")

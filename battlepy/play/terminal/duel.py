@@ -52,9 +52,13 @@ def _aim(dialogue: Dialogue, duel: Duel, seat: HumanSeat) -> Cell | None:
 
 def _ships_to_sink(seat: HumanSeat) -> str:
     sunk, ships = seat.known_sunk(), enumerate(seat.fleet.rules.fleet)
-    left = ", ".join(f"{name} {size}" for ship, (name, size) in ships if ship not in sunk)
+    afloat = [(name, size) for ship, (name, size) in ships if ship not in sunk]
+    left = ", ".join(f"{name} {size}" for name, size in afloat)
+    # "Cruiser 1 3" would be a riddle.
+    if any(name[-1].isdigit() for name, _ in seat.fleet.rules.fleet):
+        left = "ships of size " + ", ".join(str(size) for _, size in afloat)
     unknown = sum(shot.result.kind is Result.SUNK for shot in seat.shots_by(PERSON)) - len(sunk)
-    return f"all but {unknown} of {left}" if unknown else left
+    return f"{left}, less the {unknown} that you have sunk" if unknown else left
 
 
 def _draw_boards(

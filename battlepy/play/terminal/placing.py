@@ -14,7 +14,7 @@ from battlepy.play.cells import (
     parse_stern,
     ranges,
 )
-from battlepy.play.duel import LEVELS, Duel, Opponents
+from battlepy.play.duel import LEVELS, LEVELS_AS_TYPED, Duel, Opponents
 from battlepy.play.terminal.dialogue import NO, YES, Dialogue
 from battlepy.play.wording import opponent_titles
 from battlepy.terminal.board import Board
@@ -91,7 +91,7 @@ class Placing:
         return True
 
     def _choose_level(self, typed: str) -> None:
-        spec = {str(level): spec for level, spec in LEVELS.items()}.get(typed)
+        spec = LEVELS_AS_TYPED.get(typed.replace(" ", "_"))
         if not spec:
             for title in opponent_titles().values():
                 self._dialogue.say(f"  {title}")
