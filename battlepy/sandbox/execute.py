@@ -75,9 +75,11 @@ def _read_exactly(pipe: int, size: int) -> bytes:
 def _become(words: Sequence[str], environment: dict[str, str]) -> None:
     if sys.platform == "win32":
         import subprocess
+        from ctypes import c_int
 
         # Windows cannot replace a process. The child ends with this one's job.
-        os._exit(subprocess.call(words, env=environment, stdin=0, stdout=1, stderr=2))
+        code = subprocess.call(words, env=environment, stdin=0, stdout=1, stderr=2)
+        os._exit(c_int(code).value)
     else:
         # Python ignores these, and a program would inherit that.
         for number in (signal.SIGPIPE, signal.SIGXFSZ):

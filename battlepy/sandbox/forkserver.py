@@ -28,10 +28,10 @@ from battlepy.sandbox.mailbox import Channel
 from battlepy.sandbox.scratch import new_scratch
 from battlepy.sandbox.shared_page import open_page
 from battlepy.sandbox.signals import STACK_SIGNAL
+from battlepy.sandbox.status import ending_signal
 from battlepy.sandbox.syscalls import OUTSIDE_SIGNALS
 
 _REQUESTS, _REPLIES, _STACK = 3, 4, 5
-_PF_EXITING = 4
 _LONGEST_NAME = 256
 
 
@@ -42,7 +42,7 @@ class Child(NamedTuple):
 
     def end(self, *, confined: bool, was_asked: bool = True) -> None:
         """Sends the engine the exit code, or nothing if someone else has ended the process."""
-        was_dying = _is_dying(self.pid)
+        was_dying = bool(ending_signal(self.pid))
         os.kill(self.pid, signal.SIGKILL)
         # A compiler has children.
         with suppress(ProcessLookupError):
@@ -53,13 +53,6 @@ class Child(NamedTuple):
         with self.control, suppress(OSError):
             if was_asked and not from_outside:
                 self.control.send(str(exit_code).encode())
-
-
-def _is_dying(pid: int) -> bool:
-    """Linux sets this flag before it closes the pipes by which the engine notices a death."""
-    with suppress(OSError), open(f"/proc/{pid}/stat", "rb", buffering=0) as status:
-        return bool(int(status.read().rpartition(b")")[2].split()[6]) & _PF_EXITING)
-    return False
 
 
 def main(program_name: str, temporary_folder: str) -> NoReturn:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from battlepy.sandbox.execute import Command, execute
 from battlepy.sandbox.process import AgentProcess
-from battlepy.sandbox.threads import stat_of, status_of, used_mib
+from battlepy.sandbox.status import stat_of, status_of, used_mib
 
 TICK_SECONDS = 0.1
 KEPT_OUTPUT_BYTES = 2**16
