@@ -9,11 +9,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from battlepy.common.errors import MachineError
 from battlepy.game.record import Fault, Reason
 from battlepy.game.rules import Rules
+from battlepy.languages.table import LANGUAGES
+from battlepy.languages.toolchains import toolchain_for
 from battlepy.match.api import play_game
 from battlepy.sandbox.meter import Meter, this_thread
 from battlepy.seats.options import DEFAULT_MEMORY_MIB
+from battlepy.seats.program.seat import require_working
 from battlepy.seats.sandboxed import why_not_confined
 
 _AGENT = """\
@@ -46,6 +50,18 @@ def protections() -> Iterator[Protection]:
     yield Protection("Time limit", "an endless loop loses only its own game", _time_limit_gap())
     yield Protection("Fair clock", "waiting for a core is not charged", _fair_clock_gap())
     yield Protection("Memory", "an agent gets no more than --memory", _memory_gap())
+
+
+def languages() -> Iterator[Protection]:
+    """Builds and starts each starter."""
+    for language in LANGUAGES.values():
+        try:
+            require_working(language, DEFAULT_MEMORY_MIB)
+        except MachineError as error:
+            yield Protection(language.name, "", str(error).rstrip("."))
+        else:
+            toolchain = toolchain_for(language)
+            yield Protection(language.name, f"{toolchain.tool} {toolchain.version}", None)
 
 
 def _confinement_gap() -> str | None:

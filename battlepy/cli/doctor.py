@@ -1,12 +1,13 @@
 """`battlepy doctor`."""
 
 import platform
+from itertools import chain
 from textwrap import wrap
 
 import click
 
 from battlepy import __version__
-from battlepy.authoring.doctor import protections
+from battlepy.authoring.doctor import languages, protections
 from battlepy.cli.command import Command, print_lines
 from battlepy.common.text import plain
 
@@ -15,10 +16,10 @@ _NAME_WIDTH, _LINE_WIDTH = 13, 80
 
 @click.command(cls=Command)
 def doctor() -> None:
-    """Try what the sandbox enforces on this machine."""
+    """Try what the sandbox enforces on this machine, and which languages can play."""
     system = f"{platform.system()} {platform.release()} ({platform.machine()})"
     print_lines([f"BattlePy {__version__}, Python {platform.python_version()}, {system}"])
-    for name, promise, gap in protections():
+    for name, promise, gap in chain(protections(), languages()):
         text = plain(f"no: {gap}." if gap else f"yes: {promise}.")
         lines = wrap(
             text,

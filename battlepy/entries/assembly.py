@@ -13,9 +13,16 @@ from battlepy.entries.exports import Upload, is_surely_exported, submissions_amo
 from battlepy.entries.file_names import is_specific, matches
 from battlepy.entries.files import MAX_BYTES, MAX_FILES, own_files, require_small
 from battlepy.entries.frozen_folder import FrozenFolder
-from battlepy.entries.main_file import Contents, earlier_names, folded, is_code, without_copy_mark
+from battlepy.entries.main_file import (
+    Contents,
+    earlier_names,
+    folded,
+    is_code,
+    is_source,
+    program_strings,
+    without_copy_mark,
+)
 from battlepy.entries.scan import Scan, scan
-from battlepy.languages.table import LANGUAGES
 
 if TYPE_CHECKING:
     from battlepy.entries.archives import Allowance
@@ -41,16 +48,12 @@ def is_unpacked_in(folder: str, path: str) -> bool:
 
     from battlepy.entries.archives import Allowance, checksums
 
-    packed = checksums(path, Allowance(MAX_FILES, MAX_BYTES), _is_source)
+    packed = checksums(path, Allowance(MAX_FILES, MAX_BYTES), is_source)
     try:
-        files = filter(_is_source, own_files(folder)) if packed else ()
+        files = filter(is_source, own_files(folder)) if packed else ()
         return packed is not None and packed <= {crc32(Path(f).read_bytes()) for f in files}
     except LoadError, OSError:
         return False
-
-
-def _is_source(name: str) -> bool:
-    return is_code(name) or any(name.lower().endswith(each.endings) for each in LANGUAGES.values())
 
 
 class Workspace:
@@ -100,7 +103,7 @@ def assemble(path: str, workspace: Workspace, label: str = "") -> Assembled:
         upload = Upload(path, os.path.basename(path))
         return assemble_uploads([upload], workspace, stem_of(path), label)
     contents = Contents(path, own_files(path, label), label)
-    mentions = _Mentions(contents.code.values())
+    mentions = _Mentions(contents.code.values(), contents.paths.values())
     if any(_packed(contents, mentions)) or any(_renamed(contents, mentions)):
         return assemble_uploads([Upload(path, "")], workspace, os.path.basename(path), label)
     return Assembled(path, contents, _unreadable(contents, mentions, label))
@@ -123,7 +126,7 @@ def assemble_uploads(
     unread: dict[str, str] = {}
     for depth in count(1):
         contents = Contents(folder, own_files(folder, label), label)
-        mentions = _Mentions(contents.code.values())
+        mentions = _Mentions(contents.code.values(), contents.paths.values())
         if not (zips := [place for place in _packed(contents, mentions) if place not in unread]):
             break
         for place in zips:
@@ -170,12 +173,13 @@ def copy_file(file: str, to: str, name: str) -> None:
 class _Mentions:
     """The names by which an entry's code asks for files."""
 
-    def __init__(self, scans: Iterable[Scan]) -> None:
-        self._scans = list(scans)
+    def __init__(self, scans: Iterable[Scan], paths: Iterable[str]) -> None:
+        self._scans, self._paths = list(scans), list(paths)
 
     @cached_property
     def names(self) -> set[str]:
-        texts = (text.replace("\\", "/") for found in self._scans for text in found.strings)
+        strings = program_strings(self._paths).union(*(found.strings for found in self._scans))
+        texts = (text.replace("\\", "/") for text in strings)
         modules = (name for found in self._scans for name, _ in found.imports)
         return {text.rpartition("/")[2] for text in texts} | {
             f"{part}.py" for module in modules for part in module.split(".")
@@ -198,7 +202,8 @@ class _Mentions:
 
 def _latest(uploads: Sequence[Upload], label: str) -> dict[str, str]:
     """Files by their places. Canvas adds `-1` to a name that the student has used before."""
-    mentions = _Mentions(scan(upload.path) for upload in uploads if is_code(upload.name))
+    scans = (scan(upload.path) for upload in uploads if is_code(upload.name))
+    mentions = _Mentions(scans, (upload.path for upload in uploads))
     named = {}
     for path, name, order in sorted(uploads, key=lambda upload: upload.order):
         if order:
@@ -235,7 +240,7 @@ def _renamed(contents: Contents, mentions: _Mentions) -> Iterator[tuple[str, str
     for path in contents.paths.values():
         folder, name = os.path.split(path)
         plain = without_copy_mark(name)
-        if not (_is_source(name) or plain in mentions.names):
+        if not (is_source(name) or plain in mentions.names):
             plain = spellings.get(folded(plain), plain)
         if plain != name and plain in mentions.names and name not in mentions.names:
             copies.setdefault(os.path.join(folder, plain), []).append(path)
@@ -246,7 +251,7 @@ def _renamed(contents: Contents, mentions: _Mentions) -> Iterator[tuple[str, str
 
 def _unreadable(contents: Contents, mentions: _Mentions, label: str) -> dict[str, str]:
     return {
-        place: f"{label}{place} is not a .py file, a notebook or a zip. Hand in one of those."
+        place: f"{label}{place} is not source code, a notebook or a zip. Hand in one of those."
         for place in contents.paths
         if place.lower().endswith(UNREADABLE_ENDINGS)
         and mentions.wanted_name(os.path.basename(place)) is None

@@ -28,14 +28,13 @@ from battlepy.entries.main_file import (
     is_code,
     is_exported_as,
     is_handout,
+    is_program,
+    is_source,
 )
 from battlepy.entries.neighbours import Neighbours
 from battlepy.entries.notebooks import is_notebook
-from battlepy.entries.programs import lone_program
 from battlepy.entries.scan import scan
 from battlepy.entries.source import FileSource, Person
-from battlepy.languages.outline import outline_of
-from battlepy.languages.table import EXECUTABLE, JAVASCRIPT, language_of
 
 _MAX_WRAPPERS = 4
 _HANDED_IN_ENDINGS = (
@@ -140,10 +139,10 @@ class EntryFolder:
         _require_no_link(path, spec)
         if os.path.isdir(path) or is_zip(path):
             return self._subfolder(spec, path, neighbours, main)
-        if language := language_of(path):
-            if language == JAVASCRIPT and not outline_of(path, language).speaks:
-                raise LoadError(f"{spec} never answers `ready` and `fire`. See docs/languages.md.")
-            return self._held(lone_program(spec, None, path))
+        if is_program(path):
+            from battlepy.entries.programs import loose_program
+
+            return self._held(loose_program(spec, path))
         if not is_code(path):
             raise LoadError(f"{spec} is not {AGENT_FORMS}. Hand in one of those.")
         if problem := scan(path).problem_in(spec):
@@ -178,11 +177,7 @@ def _possible_entries(paths: list[str]) -> list[str]:
     """Not a zip that is unpacked beside itself, nor what is made from the entry beside it."""
     folders = {path.casefold(): path for path in paths if os.path.isdir(path)}
     scripts = {path[:-3].casefold(): path for path in paths if path.lower().endswith(".py")}
-    sources = {
-        os.path.splitext(path)[0].casefold()
-        for path in paths
-        if language_of(path) not in (None, EXECUTABLE)
-    }
+    sources = {os.path.splitext(path)[0].casefold() for path in paths if is_source(path)}
 
     def is_possible(path: str) -> bool:
         stem = os.path.splitext(path)[0].casefold().removesuffix(".tar")
@@ -193,11 +188,12 @@ def _possible_entries(paths: list[str]) -> list[str]:
         if is_zip(path):
             return not (stem in folders and is_unpacked_in(folders[stem], path))
         has_twin = stem in folders or stem in scripts
-        if (language := language_of(path)) == EXECUTABLE:
-            return not (has_twin or stem in sources)
-        if language:
-            return not has_twin or outline_of(path, language).speaks
-        return path.lower().endswith(_HANDED_IN_ENDINGS) and not (has_twin or stem in sources)
+        if is_source(path) and is_program(path):
+            from battlepy.entries.programs import speaks
+
+            return not has_twin or speaks(path)
+        is_handed_in = path.lower().endswith(_HANDED_IN_ENDINGS) or is_program(path)
+        return is_handed_in and not (has_twin or stem in sources)
 
     return list(filter(is_possible, paths))
 

@@ -14,7 +14,7 @@ from battlepy.entries.frozen_folder import FrozenFolder
 from battlepy.entries.ids import with_distinct_ids
 from battlepy.entries.locate import folders_of, kept_apart, locate
 from battlepy.entries.notebooks import is_notebook, script_of
-from battlepy.entries.source import FileSource, ProgramSource, RemoteSource, Source, Stamp
+from battlepy.entries.source import FileSource, PythonSource, RemoteSource, Source, Stamp
 
 type Places = dict[str, tuple[str, ...]]
 """For each path that a source holds: its place in a copy, in parts that suit every system."""
@@ -37,7 +37,7 @@ def freeze[Kind: Source](source: Kind, *, trust: bool = False) -> Kind:
     frozen: FileSource = replace(source, original=source.home)
     if is_notebook(source.path):
         frozen = _as_script(frozen)
-    elif isinstance(source, ProgramSource) or not (trust or source.bundled):
+    elif not (isinstance(source, PythonSource) and (trust or source.bundled)):
         from shutil import copyfile
 
         frozen = replace(frozen, empty_folders=empty_folders(source))

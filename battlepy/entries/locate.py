@@ -13,12 +13,10 @@ from battlepy.entries.bundled import SAMPLES_FOLDER, is_bundled
 from battlepy.entries.file_names import paths_matching
 from battlepy.entries.files import is_package_file, list_files, require_small
 from battlepy.entries.finder import Finder
-from battlepy.entries.main_file import AGENT_FORMS, is_code
-from battlepy.entries.programs import lone_program
+from battlepy.entries.main_file import AGENT_FORMS, is_code, is_program, program_strings
 from battlepy.entries.scan import scan
-from battlepy.entries.source import FileSource, ProgramSource, PythonSource, RemoteSource, is_url
+from battlepy.entries.source import FileSource, PythonSource, RemoteSource, is_url
 from battlepy.entries.suggestions import suggestion
-from battlepy.languages.table import language_of
 
 
 def locate(spec: str, main: str | None = None) -> FileSource | RemoteSource:
@@ -37,7 +35,9 @@ def locate(spec: str, main: str | None = None) -> FileSource | RemoteSource:
     is_folder = found and found.folders and os.path.isdir(path)
     if found and found.file and (not is_folder or scan(found.file).defines_agent):
         return from_file(spec, argstring, found.file)
-    if os.path.isfile(path) and language_of(path):
+    if os.path.isfile(path) and is_program(path):
+        from battlepy.entries.programs import lone_program
+
         return lone_program(spec, argstring, path)
     if os.path.isdir(path) or is_zip(path):
         workspace = Workspace()
@@ -127,8 +127,10 @@ def from_assembled(
     inside = [os.path.normpath(os.path.join(folder, up)) for up in PurePath(place).parents]
     is_temporary = workspace.holds(folder)
     copy, name = workspace.folder if is_temporary else None, os.path.basename(folder)
-    programs = assembled.contents.programs
-    if language := programs.languages.get(place):
+    if not is_code(place):
+        from battlepy.entries.programs import ProgramSource
+
+        programs = assembled.contents.programs
         require_small(files := tuple(assembled.contents.paths.values()), spec)
         return ProgramSource(
             spec,
@@ -136,10 +138,10 @@ def from_assembled(
             path,
             Finder((folder,), folder),
             files=files,
-            workdir=_workdir(inside, programs.strings(), set()),
+            workdir=_workdir(inside, program_strings(files), set()),
             default_name=name,
             copy=copy,
-            language=language,
+            language=programs.languages[place],
             compiled=programs.compiled_with(place),
         )
     roots = [*inside, os.path.dirname(folder)]

@@ -7,15 +7,19 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from battlepy.common.errors import LoadError
 from battlepy.entries.bundled import LADDER
 from battlepy.entries.files import is_package_file
 from battlepy.entries.notebooks import is_notebook
-from battlepy.entries.programs import NO_PROGRAM, Programs
 from battlepy.entries.scan import Scan, scan
+
+if TYPE_CHECKING:
+    from battlepy.entries.programs import Programs
 
 CODE_ENDINGS = (".py", ".ipynb")
 AGENT_FORMS = "a .py file, a notebook, a program (.c, .cpp, .rs, .java or .js), a folder or a zip"
@@ -35,6 +39,33 @@ _ENGINE = ("battlepy", "battlePy")
 
 def is_code(path: str) -> bool:
     return path.lower().endswith(CODE_ENDINGS)
+
+
+def is_program(path: str) -> bool:
+    """Source code in another language, or an executable. Python alone imports nothing for it."""
+    if is_code(path) or os.path.isdir(path):
+        return False
+    from battlepy.languages.table import language_of
+
+    return language_of(path) is not None
+
+
+def is_source(name: str) -> bool:
+    """Whether it is named like source code in any language."""
+    if is_code(name) or "." not in os.path.basename(name):
+        return is_code(name)
+    from battlepy.languages.table import SOURCE_ENDINGS
+
+    return name.lower().endswith(SOURCE_ENDINGS)
+
+
+def program_strings(paths: Iterable[str]) -> set[str]:
+    """The names by which the programs among these files may ask for others."""
+    if not (programs := list(filter(is_program, paths))):
+        return set()
+    from battlepy.entries.programs import strings_in
+
+    return strings_in(programs)
 
 
 def is_handout(name: str) -> bool:
@@ -101,8 +132,14 @@ class Contents:
                 "Keep data in files of its own, and leave libraries out."
             )
         self.code: Mapping[str, Scan] = {place: scan(self.paths[place]) for place in code}
-        self.programs = Programs(self.paths, is_side_file)
+        self.has_programs = any(map(is_program, self.paths.values()))
         self._defining = Counter(_module_of(p) for p in code if self.code[p].defines_agent)
+
+    @cached_property
+    def programs(self) -> Programs:
+        from battlepy.entries.programs import Programs
+
+        return Programs(self.paths, is_side_file)
 
     def main_file(self, main: str | None = None, unread: Mapping[str, str] | None = None) -> str:
         """`unread` says why, for each file that may hold an agent but could not be opened."""
@@ -123,17 +160,17 @@ class Contents:
 
         With `pointers`, a file that only imports `Agent` settles it.
         """
-        python, programs = self._python_choices(main, pointers), self.programs
-        if not programs.languages or named_by(main, python) or any(map(is_package_file, python)):
+        python = self._python_choices(main, pointers)
+        if not self.has_programs or named_by(main, python) or any(map(is_package_file, python)):
             return python
+        programs = self.programs
         if named := named_by(main, programs.languages, ""):
             return named
         if self.code and not programs.speak(with_executables=not python):
             return python
         players = [p for p in python if self.code[p].defines_agent or self.code[p].has_player]
         both = [*players, *programs.mains()]
-        current = [place for place in both if not is_side_file(place)]
-        return both if all(map(is_handout, current)) else current
+        return [place for place in both if not (is_side_file(place) or is_handout(place))] or both
 
     def _named(self, main: str | None, places: list[str]) -> list[str]:
         return named_by(main, places) or named_by(main, places, "")
@@ -271,11 +308,11 @@ class Contents:
             return f"no file in {entry} defines `Agent`. End one with `Agent = YourClass`."
         if any(map(is_code, self.paths)):
             return f"{entry} holds only BattlePy's own code. Put the agent in a file of its own."
-        if self.programs.languages:
-            return f"no file in {entry} {NO_PROGRAM}"
+        if self.has_programs:
+            return f"no file in {entry} has a `main` that plays. See docs/languages.md."
         names = ", ".join(list(self.paths)[:_MAX_NAMED])
         held = f"no Python file or notebook, only {names}" if names else "no file that can be used"
-        return f"{entry} holds {held}. Hand in the agent as a .py file."
+        return f"{entry} holds {held}. Hand in the agent's source code."
 
 
 def looks_like_agent(found: Scan) -> bool:

@@ -9,7 +9,7 @@ from battlepy.common.errors import LoadError
 from battlepy.entries.file_names import is_specific, matches
 from battlepy.entries.files import is_package_file, is_results, own_files
 from battlepy.entries.finder import is_installed
-from battlepy.entries.main_file import Contents, is_code, looks_like_agent
+from battlepy.entries.main_file import Contents, is_code, is_program, looks_like_agent
 from battlepy.entries.scan import Scan, scan
 
 _MODULE_ENDINGS = (".py", *EXTENSION_SUFFIXES)
@@ -95,7 +95,8 @@ def _modules_in(path: str) -> frozenset[str]:
         return frozenset([path] if is_helper and not is_entry else [])
     try:
         files = own_files(path)
-        if any(map(looks_like_agent, Contents(path, files).code.values())):
+        contents = Contents(path, files)
+        if any(map(looks_like_agent, contents.code.values())) or _speaks(contents):
             return frozenset()
     except LoadError:
         return frozenset()
@@ -103,9 +104,13 @@ def _modules_in(path: str) -> frozenset[str]:
     return frozenset(file for file in files if is_package or file.endswith(_MODULE_ENDINGS))
 
 
+def _speaks(contents: Contents) -> bool:
+    return contents.has_programs and contents.programs.speak(with_executables=True)
+
+
 def _is_data_file(path: str) -> bool:
     return (
-        not (is_code(path) or path.endswith(_MODULE_ENDINGS))
+        not (is_code(path) or path.endswith(_MODULE_ENDINGS) or is_program(path))
         and os.path.isfile(path)
         and not is_results(path)
     )
@@ -113,5 +118,5 @@ def _is_data_file(path: str) -> bool:
 
 def _is_data_folder(path: str) -> bool:
     """One with code is somebody's entry, whose name an agent may well have as its own."""
-    names = (name for _, _, names in os.walk(path) for name in names)
-    return os.path.isdir(path) and not any(map(is_code, names))
+    files = (os.path.join(up, name) for up, _, names in os.walk(path) for name in names)
+    return os.path.isdir(path) and not any(is_code(file) or is_program(file) for file in files)

@@ -2,21 +2,35 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from posixpath import basename, splitext
 
 from battlepy.common.errors import LoadError
 from battlepy.entries.file_names import could_name_file
+from battlepy.entries.files import is_results
 from battlepy.entries.finder import Finder
-from battlepy.entries.source import ProgramSource
+from battlepy.entries.source import FileSource
 from battlepy.languages.outline import Outline, outline_of
-from battlepy.languages.table import CPP, EXECUTABLE, JAVA, JAVASCRIPT, C, language_of
+from battlepy.languages.table import CPP, EXECUTABLE, JAVA, JAVASCRIPT, C, Language, language_of
 
 MAX_SOURCES = 1000
-NO_PROGRAM = "has a program's start, and answers `ready` and `fire`. See docs/languages.md."
 _GENERATED = re.compile(r"(?:^|/)(?:CMakeFiles|target/(?:debug|release))/")
 _BUILD_SCRIPT = re.compile(r"build\.rs|.*\.(?:config|test|spec)\.[cm]?js")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProgramSource(FileSource):
+    """An agent that speaks lines of text. It has a process of its own even if it is trusted."""
+
+    language: Language = field(repr=False)
+    compiled: tuple[str, ...]
+    """The source files that make the program, by their paths from `home`."""
+
+    @property
+    def places(self) -> list[str]:
+        return [os.path.relpath(file, self.home).replace(os.sep, "/") for file in self.files]
 
 
 class Programs:
@@ -56,10 +70,6 @@ class Programs:
         places = self.languages if with_executables else self._sources
         return any(self._outlines[place].speaks for place in places)
 
-    def strings(self) -> set[str]:
-        texts = (text for outline in self._outlines.values() for text in outline.strings)
-        return set(filter(could_name_file, texts))
-
     def compiled_with(self, main: str) -> tuple[str, ...]:
         """Files that are no program themselves. Tests and old versions go only with their like."""
         kin = {C: (C,), CPP: (CPP, C), JAVA: (JAVA,)}.get(self.languages[main], ())
@@ -88,6 +98,12 @@ class Programs:
         return {place for place in self._sources if basename(place) in names}
 
 
+def strings_in(paths: Iterable[str]) -> set[str]:
+    """Those in programs' source files that could name a file."""
+    outlines = (outline_of(path, language) for path in paths if (language := language_of(path)))
+    return {text for outline in outlines for text in outline.strings if could_name_file(text)}
+
+
 def lone_program(spec: str, argstring: str | None, path: str) -> ProgramSource:
     """The agent that is this one file."""
     language, path = language_of(path), os.path.realpath(path)
@@ -96,6 +112,12 @@ def lone_program(spec: str, argstring: str | None, path: str) -> ProgramSource:
     if not outline_of(path, language).has_main:
         raise LoadError(
             f"{spec} has no `main`, where a program starts. Name the file that has, or a folder."
+        )
+    if neighbour := min(_neighbours_named(path, argstring), default=None):
+        # It might otherwise play untrained, with nothing to show for it.
+        raise LoadError(
+            f"{spec} names {neighbour}, but an entry that is one file gets no other. "
+            "Put the two together in a folder, and name that."
         )
     return ProgramSource(
         spec,
@@ -107,3 +129,26 @@ def lone_program(spec: str, argstring: str | None, path: str) -> ProgramSource:
         language=language,
         compiled=(name,),
     )
+
+
+def loose_program(spec: str, path: str) -> ProgramSource:
+    """One in a folder of entries, where any script could be the organiser's own tool."""
+    if language_of(path) == JAVASCRIPT and not speaks(path):
+        raise LoadError(f"{spec} never answers `ready`, `fleet` and `fire`. See docs/languages.md.")
+    return lone_program(spec, None, path)
+
+
+def speaks(path: str) -> bool:
+    """Whether it is a program with the protocol's words in it."""
+    language = language_of(path)
+    return language is not None and outline_of(path, language).speaks
+
+
+def _neighbours_named(path: str, argstring: str | None) -> Iterator[str]:
+    folder = os.path.dirname(path)
+    for text in strings_in([path]) | set(re.split(r"[\s=,]", argstring or "")):
+        if "." in text and could_name_file(text) and not os.path.isabs(text):
+            for name in (text, f"{text}.js"):
+                file = os.path.normpath(os.path.join(folder, name))
+                if file != path and os.path.isfile(file) and not is_results(file):
+                    yield name

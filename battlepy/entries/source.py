@@ -10,7 +10,6 @@ from unicodedata import normalize
 from battlepy.common.paths import is_within
 from battlepy.entries.finder import Finder
 from battlepy.entries.frozen_folder import FrozenFolder
-from battlepy.languages.table import Language
 
 type Stamp = tuple[int, int] | None
 """A file's size and time, or `None` if it is gone."""
@@ -102,19 +101,6 @@ class PythonSource(FileSource):
 
     def seat_kind(self, trust: bool) -> SeatKind:
         return SeatKind.TRUSTED if trust or self.bundled else SeatKind.SANDBOXED
-
-
-@dataclass(frozen=True, kw_only=True)
-class ProgramSource(FileSource):
-    """An agent that speaks lines of text. It has a process of its own even if it is trusted."""
-
-    language: Language = field(repr=False)
-    compiled: tuple[str, ...]
-    """The source files that make the program, by their paths from `home`."""
-
-    @property
-    def places(self) -> list[str]:
-        return [os.path.relpath(file, self.home).replace(os.sep, "/") for file in self.files]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from glob import escape, glob
 
 from battlepy.entries.bundled import SAMPLE_SPECS
-from battlepy.languages.table import language_of
+from battlepy.entries.main_file import is_program
 
 
 def suggestion(name: str) -> str:
@@ -42,12 +42,12 @@ def _places_of(file: str) -> Iterator[str]:
 
 def _names_near(name: str) -> Iterator[str]:
     yield from SAMPLE_SPECS
-    as_path = os.sep in name or "/" in name or name.lower().endswith(".py") or language_of(name)
+    as_path = os.sep in name or "/" in name or name.lower().endswith(".py") or is_program(name)
     folder = os.path.dirname(name if as_path else name.replace(".", os.sep))
     if os.path.isdir(folder or "."):
         for entry in sorted(os.listdir(folder or ".")):
             path = os.path.join(folder, entry)
-            if not entry.endswith(".py") and language_of(path):
+            if is_program(path):
                 yield path
             elif entry.endswith(".py") or (as_path and os.path.isdir(path)):
                 module = path.removesuffix(".py").replace(os.sep, ".")

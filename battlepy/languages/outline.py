@@ -4,21 +4,21 @@ import os
 import re
 from typing import NamedTuple
 
-from battlepy.languages.table import EXECUTABLE, JAVA, Language
+from battlepy.languages.table import EXECUTABLE, JAVA, JAVASCRIPT, Language
 
 MAX_SOURCE_BYTES = 8 * 2**20
 """No more of a file is looked at."""
-# Each choice ends at the end of the text at the latest, so that no text makes this slow.
-_COMMENT_OR_STRING = re.compile(
-    r"""//[^\n]*+|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)'""", re.DOTALL
-)
-_PULLED_IN = re.compile(
+_WORDS = ("ready", "fleet", "fire")
+# A comment or string that never ends matches too, so that no text makes these slow.
+_COMMENT = r"//[^\n]*+|/\*.*?(?:\*/|\Z)"
+_STRING = r""""(?:[^"\\\n]|\\.)*+"?"""
+_CHARACTER = r"'(?:[^'\\\n]|\\.)'"
+_JAVASCRIPT_STRING = r"'(?:[^'\\\n]|\\.)*+'?|`(?:[^`\\]|\\.)*+`?"
+_PULLED_IN = (
     r"""(?:\#[ \t]*+include|\brequire|\bimport|\bfrom)[ \t(]*+"""
     r"""["'](?=\.|[^"'\n]{0,255}?\.c)([^"'\n]{1,255})["']"""
 )
-_JAVA_PARTS = re.compile(
-    rf"[{{}}]|\b(?:class|enum|record|interface)\s++([\w$]++)|{JAVA.main_pattern}"
-)
+_JAVA_TYPE = r"\b(?:class|enum|record|interface)\s++([\w$]++)"
 
 
 class Outline(NamedTuple):
@@ -30,33 +30,63 @@ class Outline(NamedTuple):
     strings: frozenset[str] = frozenset()
 
 
+class JavaNames(NamedTuple):
+    main_class: str
+    """With its package: the outermost class around `main`, or else the file's name."""
+    public_class: str | None
+    """The compiler wants the file to be named after it."""
+
+
 def outline_of(path: str, language: Language) -> Outline:
     text = _text_of(path)
     if language == EXECUTABLE:
-        return Outline(True, frozenset(), all(word in text for word in ("ready", "fleet", "fire")))
+        return Outline(True, frozenset(), all(word in text for word in _WORDS))
+    literals = _literals(language)
+    uncommented = literals.sub(lambda part: " " if part[0][0] == "/" else part[0], text)
     return Outline(
-        bool(re.search(language.main_pattern, _code_in(text))),
-        frozenset(name.rpartition("/")[2] for name in _PULLED_IN.findall(_uncommented(text))),
-        all(re.search(rf"""(?i)["'`]{word}\b""", text) for word in ("ready", "fire")),
-        frozenset(part[1:-1] for part in _COMMENT_OR_STRING.findall(text) if part[0] == '"'),
+        bool(re.search(language.main_pattern, literals.sub(" ", text))),
+        frozenset(name.rpartition("/")[2] for name in re.findall(_PULLED_IN, uncommented)),
+        all(re.search(rf"""(?i)["'`]{word}\b""", text) for word in _WORDS),
+        frozenset(part[1:-1] for part in literals.findall(text) if part[0] != "/"),
     )
 
 
-def java_main_class(path: str) -> str:
-    """With its package: the outermost class around `main`, or else the file's name."""
-    code = _code_in(_text_of(path))
-    name = outermost = os.path.splitext(os.path.basename(path))[0]
-    depth = 0
-    for part in _JAVA_PARTS.finditer(code):
+def tokens_of(path: str, language: Language) -> list[str]:
+    """Its names, numbers, strings and signs, without comments and layout."""
+    tokens = re.findall(rf"(?s){_literals(language).pattern}|\w++|\S", _text_of(path))
+    return [token for token in tokens if not token.startswith(("//", "/*"))]
+
+
+def java_names(path: str) -> JavaNames:
+    code = _literals(JAVA).sub(" ", _text_of(path))
+    main: str | None = None
+    public: str | None = None
+    outermost = stem = os.path.splitext(os.path.basename(path))[0]
+    depth, is_public = 0, False
+    for part in re.finditer(rf"[{{}}]|\bpublic\b|{_JAVA_TYPE}|{JAVA.main_pattern}", code):
         if part[0] in "{}":
-            depth += 1 if part[0] == "{" else -1
-        elif part[1]:
-            outermost = outermost if depth else part[1]
-        elif depth:
-            name = outermost
-            break
+            depth, is_public = depth + (1 if part[0] == "{" else -1), False
+        elif part[0] == "public":
+            is_public = True
+        elif part[1] and not depth:
+            outermost, public = part[1], part[1] if is_public else public
+        elif not part[1]:
+            main = main or (outermost if depth else stem)
     package = re.search(r"\bpackage\s++([\w$.]++)", code)
-    return f"{package[1]}.{name}" if package else name
+    return JavaNames(f"{package[1]}.{main or stem}" if package else main or stem, public)
+
+
+def rust_edition(manifest: str | None) -> str:
+    """All that is taken from a `Cargo.toml`."""
+    text = _text_of(manifest) if manifest else ""
+    found = re.search(r"""(?m)^[ \t]*+edition *= *["'](2015|2018|2021|2024)["']""", text)
+    return found[1] if found else "2021"
+
+
+def _literals(language: Language) -> re.Pattern[str]:
+    """Finds comments and strings."""
+    quoted = _JAVASCRIPT_STRING if language == JAVASCRIPT else _CHARACTER
+    return re.compile(f"{_COMMENT}|{_STRING}|{quoted}", re.DOTALL)
 
 
 def _text_of(path: str) -> str:
@@ -64,11 +94,3 @@ def _text_of(path: str) -> str:
         return ""
     with open(path, encoding="utf-8-sig", errors="replace") as file:
         return file.read(MAX_SOURCE_BYTES)
-
-
-def _code_in(text: str) -> str:
-    return _COMMENT_OR_STRING.sub(" ", text)
-
-
-def _uncommented(text: str) -> str:
-    return _COMMENT_OR_STRING.sub(lambda part: " " if part[0][0] == "/" else part[0], text)

@@ -67,7 +67,7 @@ RUST = Language(
     place_pattern=r"(.+)",
     install="Rust (on Debian: apt install rustc)",
     build=(
-        *("{tool}", "-O", "--edition=2021", "--crate-name=agent", "--crate-type=bin"),
+        *("{tool}", "-O", "--edition={edition}", "--crate-name=agent", "--crate-type=bin"),
         *("-Cstrip=debuginfo", "-Awarnings", "{main}", "-o", *_NATIVE),
     ),
     flush="call flush() on the writer",
@@ -115,6 +115,8 @@ EXECUTABLE = Language("executable", "an executable")
 LANGUAGES = {language.key: language for language in (C, CPP, RUST, JAVA, JAVASCRIPT)}
 
 _BY_ENDING = {ending: language for language in LANGUAGES.values() for ending in language.endings}
+HEADERS = (".h", ".hpp", ".hh", ".hxx")
+SOURCE_ENDINGS = (*_BY_ENDING, *HEADERS)
 _EXECUTABLE_ENDINGS = ("", ".exe", ".out", ".bin")
 _EXECUTABLE_STARTS = (b"\x7fELF", b"MZ\x90\0", b"MZx\0", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 

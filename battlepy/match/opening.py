@@ -9,7 +9,7 @@ from battlepy.common.errors import UsageError
 from battlepy.entries.freeze import require_unchanged
 from battlepy.entries.source import (
     ClassSource,
-    ProgramSource,
+    FileSource,
     PythonSource,
     RemoteSource,
     SeatKind,
@@ -95,7 +95,7 @@ def _seat(
             from battlepy.seats.sandboxed import sandboxed_seat
 
             return sandboxed_seat(files, options, seed, write)
-        case SeatKind.SANDBOXED, ProgramSource() as program:
+        case SeatKind.SANDBOXED, FileSource() as program:
             from battlepy.seats.program.seat import program_seat
 
             return program_seat(program, options, seed, write)

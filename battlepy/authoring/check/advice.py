@@ -77,7 +77,7 @@ class Habits:
             self._first_fleet,
         )
 
-    def advice(self, clock: float) -> Iterator[Advice]:
+    def advice(self, clock: float, *, is_python: bool) -> Iterator[Advice]:
         if self._repeats.count:
             yield Advice(
                 "repeated_shots",
@@ -100,13 +100,15 @@ class Habits:
             yield Advice(
                 "clock",
                 f"It used {self._most_seconds / clock:.0%} of its {clock:g} s clock in "
-                "one game, and would forfeit on a slower machine. Watch self.timeLeft.",
+                "one game, and would forfeit on a slower machine. "
+                f"Watch {'self.timeLeft' if is_python else 'the time left'}.",
             )
         if self._keeps_one_fleet():
             yield Advice(
                 "same_fleet",
                 "It placed the same fleet in every game, and an opponent that learns will sink "
-                "that without a miss. Try self.placeShipsRandomly().",
+                "that without a miss. "
+                f"Try {'self.placeShipsRandomly()' if is_python else 'a random fleet'}.",
             )
 
     def _wasted(self, waste: _Waste) -> str:

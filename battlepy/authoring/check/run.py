@@ -11,7 +11,7 @@ from battlepy.authoring.check.findings import Finding
 from battlepy.authoring.check.opponents import Opponent
 from battlepy.authoring.check.trial import FindingKey, Trial, play_trial
 from battlepy.common.errors import LoadError
-from battlepy.entries.source import RemoteSource, Source
+from battlepy.entries.source import ClassSource, PythonSource, RemoteSource, Source
 from battlepy.seats.options import AgentOptions
 from battlepy.seats.output import CapturedOutput
 from battlepy.seats.working_copy import DROPPED
@@ -22,9 +22,13 @@ STALLED_MATCHES = 3
 """A stall ends its match, and this many end the check: each may take a whole clock."""
 _DOES_NOT_REPEAT = (
     "it does not repeat: played twice with the same seed, game {game} went differently. So --seed "
-    "cannot bring a fault back. Take its random numbers from `random` or NumPy, and not from the "
-    "time, `timeLeft`, `os.urandom`, `secrets` or the order of a set of objects."
+    "cannot bring a fault back. Take its random numbers from {sources}."
 )
+_FOR_PYTHON = (
+    "`random` or NumPy, and not from the time, `timeLeft`, `os.urandom`, `secrets` or the order "
+    "of a set of objects"
+)
+_FOR_PROGRAMS = "a generator that is seeded by each `seed` line, and not from the time"
 
 
 class Check:
@@ -83,9 +87,13 @@ class Check:
             Advice("dropped_files" if hint.endswith(DROPPED) else "misspelt_hook", hint)
             for hint in self.trials[0].agent.hints
         )
-        advice = [*hints, *habits.advice(float("inf") if options.debug else clock)]
+        is_python = isinstance(self.source, PythonSource | ClassSource)
+        clock = float("inf") if options.debug else clock
+        advice = [*hints, *habits.advice(clock, is_python=is_python)]
         if game := self.trials[0].first_difference:
-            advice.append(Advice("does_not_repeat", _DOES_NOT_REPEAT.format(game=game)))
+            sources = _FOR_PYTHON if is_python else _FOR_PROGRAMS
+            message = _DOES_NOT_REPEAT.format(game=game, sources=sources)
+            advice.append(Advice("does_not_repeat", message))
         return advice
 
     def play(self, jobs: int = 1) -> Generator[None]:

@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -13,8 +14,12 @@ from battlepy.authoring import starter
 from battlepy.authoring.grade.normal_form import Trimmer, normal_form, only_imports
 from battlepy.entries.bundled import SAMPLE_SPECS, is_bundled
 from battlepy.entries.locate import locate
+from battlepy.entries.main_file import is_code, is_source
+from battlepy.entries.programs import ProgramSource
 from battlepy.entries.scan import MAX_PARSED_BYTES, scan
 from battlepy.entries.source import PythonSource, RemoteSource, Source
+from battlepy.languages.outline import tokens_of
+from battlepy.languages.table import EXECUTABLE, LANGUAGES, starter_of
 
 
 class Likeness(NamedTuple):
@@ -27,7 +32,8 @@ class Likeness(NamedTuple):
 def likenesses(sources: Iterable[Source]) -> dict[str, Likeness]:
     """By spec, for the entries of which there is anything to say."""
     ours = {_digest(locate(spec))[0]: spec for spec in SAMPLE_SPECS}
-    ours[_digest(locate(starter.__file__))[0]] = "the starter"
+    for file in (starter.__file__, *map(starter_of, LANGUAGES.values())):
+        ours[_digest(locate(file))[0]] = "the starter"
     digests = {s.spec: _digest(s) for s in sources if not isinstance(s, RemoteSource)}
     counts = Counter(digest for digest, sample in digests.values() if not sample)
     shared = (digest for digest, count in counts.items() if count > 1 and digest not in ours)
@@ -45,6 +51,8 @@ def likenesses(sources: Iterable[Source]) -> dict[str, Likeness]:
 
 def _digest(source: Source) -> tuple[str, str]:
     """Also the sample that it only imports. What cannot be parsed is compared byte by byte."""
+    if isinstance(source, ProgramSource):
+        return _program_digest(source), ""
     if not isinstance(source, PythonSource):
         return source.fingerprint, ""
     files = _imported_files(source)
@@ -58,6 +66,25 @@ def _digest(source: Source) -> tuple[str, str]:
     samples = {".".join(name.split(".")[:2]) for name in names} & set(SAMPLE_SPECS)
     borrows = not source.bundled and all(map(only_imports, trees))
     return sha256(form).hexdigest(), " and ".join(sorted(samples)) if borrows else ""
+
+
+def _program_digest(source: ProgramSource) -> str:
+    if source.language == EXECUTABLE:
+        return sha256(Path(source.path).read_bytes()).hexdigest()
+    files = (file for file in source.files if is_source(file) and not is_code(file))
+    forms = (_without_names(tokens_of(file, source.language)) for file in files)
+    return sha256(ascii(sorted(forms)).encode()).hexdigest()
+
+
+def _without_names(tokens: Iterable[str]) -> str:
+    """Each word becomes the number of its first use. The name after `ready` is a name too."""
+    numbers: dict[str, str] = {}
+    return " ".join(
+        numbers.setdefault(token, f"#{len(numbers)}")
+        if token.isidentifier() or re.match(r"\Wready ", token)
+        else token
+        for token in tokens
+    )
 
 
 def _trimmed(content: bytes) -> ast.Module:

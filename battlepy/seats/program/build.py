@@ -8,7 +8,7 @@ from functools import partial
 
 from battlepy.common.errors import TRY_AGAIN, LoadError, MachineError
 from battlepy.common.text import clip
-from battlepy.entries.source import ProgramSource
+from battlepy.entries.programs import ProgramSource
 from battlepy.languages.table import BINARY
 from battlepy.languages.toolchains import Toolchain
 from battlepy.sandbox import execute
@@ -16,7 +16,7 @@ from battlepy.sandbox.launch import launch
 from battlepy.sandbox.process import Limits, Role
 from battlepy.sandbox.tool import run_tool
 from battlepy.seats.program.cache import cached
-from battlepy.seats.program.commands import build_words, environment
+from battlepy.seats.program.commands import build_words, compiled_as, environment
 from battlepy.seats.working_copy import WorkingCopy
 
 BUILD_SECONDS, BUILD_MEMORY_MIB = 60, 2048
@@ -44,11 +44,14 @@ def _copy_executable(file: str, to: str) -> None:
 def _compile(source: ProgramSource, toolchain: Toolchain, confined: bool, to: str) -> None:
     with closing(launch(execute.__name__, with_terminal=False)) as process:
         copy = WorkingCopy(source, process.scratch, confined=confined)
+        linked = tuple(map(os.path.realpath, filter(os.path.islink, copy.source.files)))
         for file in copy.source.files:
             if file.endswith(_PRECOMPILED):
                 os.remove(file)
+        for place in source.compiled:
+            names = place, compiled_as(source, place)
+            os.replace(*(os.path.join(copy.source.home, name) for name in names))
         os.mkdir(built := os.path.join(process.scratch, "built"))
-        linked = tuple(filter(os.path.islink, copy.source.files))
         limits = Limits(linked, (), BUILD_MEMORY_MIB, False, Role.TOOL, toolchain.to_build)
         command = execute.Command(
             build_words(source, toolchain, built),

@@ -7,8 +7,8 @@ from functools import lru_cache
 from math import isfinite
 
 from battlepy.common.text import clip
-from battlepy.game.grid import Grid
-from battlepy.game.placements import DOWN, LEFT, RIGHT, UP, Cell, run_of_cells
+from battlepy.game.grid import Grid, Result
+from battlepy.game.placements import DOWN, LEFT, RIGHT, UP, Cell, Placement, run_of_cells
 from battlepy.game.rules import Rules
 from battlepy.game.target import MISSED, ShotResult, hit_results
 from battlepy.seats.shots import COORDINATES
@@ -71,6 +71,8 @@ class Lines:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self.results: dict[ShotResult | None, bytes] = {None: b"none 0 ", MISSED: b"miss 0 "}
+        # A caller of `serve` names no ship.
+        self.results |= {ShotResult(Result.HIT): b"hit 0 ", ShotResult(Result.SUNK): b"sunk 0 "}
         for number, pair in enumerate(hit_results(rules), 1):
             for word, result in zip((b"hit", b"sunk"), pair, strict=True):
                 self.results[result] = b"%b %d " % (word, number if result.name else 0)
@@ -98,17 +100,21 @@ class Lines:
         """An agent hears nothing of a shot off the board."""
         return self.results[result] + self.cells.get(incoming, NO_CELL)
 
+    def placed(self, grid: Grid) -> bytes:
+        """The line that tells a program where `fleet random` has put its ships."""
+        return b"placed " + b" ".join(map(_ship_words, grid.placements)) + b"\n"
+
     def read_shot(self, text: str) -> Cell:
         match list(map(_whole, text.split())):
             case [int(x), int(y)]:
                 return x, y
         raise WrongLineError("fire", f"fire {text}")
 
-    def read_fleet(self, text: str, random: Callable[[], float]) -> Grid:
-        """Raises `GridError` for a fleet that is well written, but breaks the rules."""
+    def read_fleet(self, text: str) -> Grid | None:
+        """`None` for `random`. One that is well written but illegal raises `GridError`."""
         rules, words = self._rules, text.lower().split()
         if words == ["random"]:
-            return Grid(rules, rules.random_placements(random))
+            return None
         ships = []
         for size, x, y, direction in zip(
             rules.sizes,
@@ -133,6 +139,12 @@ class Lines:
 
 
 lines_for = lru_cache(maxsize=8)(Lines)
+
+
+@lru_cache(maxsize=4096)
+def _ship_words(placement: Placement) -> bytes:
+    (x, y), (last_x, _) = min(placement.cells), max(placement.cells)
+    return b"%d %d %b" % (x, y, b"up" if x == last_x else b"right")
 
 
 def _whole(word: str) -> int | None:

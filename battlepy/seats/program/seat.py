@@ -10,8 +10,8 @@ from time import perf_counter
 from battlepy.common.errors import LoadError, MachineError
 from battlepy.common.text import clip
 from battlepy.entries.freeze import freeze
-from battlepy.entries.programs import lone_program
-from battlepy.entries.source import ProgramSource
+from battlepy.entries.programs import ProgramSource, lone_program
+from battlepy.entries.source import FileSource
 from battlepy.game.explanation import ExplanationLog
 from battlepy.game.grid import Grid, GridError
 from battlepy.game.placements import Cell
@@ -33,8 +33,9 @@ _STATE_BYTES = 16
 
 @contextmanager
 def program_seat(
-    source: ProgramSource, options: AgentOptions, seed: int, output: Writer
+    source: FileSource, options: AgentOptions, seed: int, output: Writer
 ) -> Iterator[ProgramSeat]:
+    assert isinstance(source, ProgramSource)
     source = freeze(source)
     with (
         closing(ProgramSeat(source, options, seed, output)) as seat,
@@ -124,11 +125,17 @@ class ProgramSeat:
         self._random.seed(self._state)
         self._state = self._random.randbytes(_STATE_BYTES)
         line = b"seed %d\ngame %b" % (self._random.randrange(SEEDS), self._time_left)
-        understand = partial(self._lines.read_fleet, random=self._random.random)
         try:
-            return self._ask(line, "fleet", understand)
+            grid = self._ask(line, "fleet", self._lines.read_fleet)
         except GridError as error:
             raise FaultError.of(Reason.PLACEMENT, "an illegal fleet", str(error)) from None
+        if grid is None:
+            rules = self._options.rules
+            grid = Grid(rules, rules.random_placements(self._random.random))
+            self._clock.start()
+            self._send(self._lines.placed(grid))
+            self._clock.stop()
+        return grid
 
     def turn(self, result: ShotResult | None, incoming: Cell | None) -> Cell:
         # This runs for every shot, so it works the clock and reads the tables itself.
@@ -197,13 +204,16 @@ class ProgramSeat:
     def _exchange(self, line: bytes, due: str) -> str:
         self._clock.start()
         try:
-            # If it has ended or closed its input, what it wrote before that still counts.
-            with suppress(OSError):
-                while line:
-                    line = line[write(self._requests, line) :]
+            self._send(line)
             return self._reader.answer(due, self._on_remark)
         finally:
             self._clock.stop()
+
+    def _send(self, line: bytes) -> None:
+        # If it has ended or closed its input, what it wrote before that still counts.
+        with suppress(OSError):
+            while line:
+                line = line[write(self._requests, line) :]
 
     def _on_remark(self, word: str, text: str) -> None:
         if self._log and word == "explain":

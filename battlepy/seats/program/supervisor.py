@@ -1,13 +1,14 @@
 """What supervising a program adds: its build, its threads, and its last words."""
 
 import os
+import re
 from collections import deque
 from dataclasses import replace
 from functools import cached_property
 
 from battlepy.common.errors import MachineError
 from battlepy.common.text import clip
-from battlepy.entries.source import ProgramSource
+from battlepy.entries.programs import ProgramSource
 from battlepy.game.record import Fault, Reason
 from battlepy.game.seat import FaultError
 from battlepy.languages.toolchains import toolchain_for
@@ -25,7 +26,8 @@ from battlepy.seats.program.lines import WrongLineError
 from battlepy.seats.sandboxed import why_not_confined
 from battlepy.seats.supervisor import Supervisor
 
-LAST_LINES = 12
+LAST_LINES = 30
+_FAILURE = re.compile(r"Error(?: \[\w+\])?:|Exception|panicked|Assertion|what\(\)|cannot be run")
 PRINTING = "Standard output is for answers. Print to standard error."
 
 
@@ -66,7 +68,9 @@ class ProgramSupervisor(Supervisor[ProgramSource]):
         linked = tuple(filter(os.path.islink, source.files))
         runnable = built, *toolchain.to_run
         limits = Limits(linked, (), options.memory, options.debug, Role.PROGRAM, runnable)
-        command = execute.Command(words, source.start_folder, environment(temporary), limits)
+        # On Windows, the PATH leads to the compiler's own libraries.
+        variables = environment(temporary, toolchain.search_path)
+        command = execute.Command(words, source.start_folder, variables, limits)
         if options.trust:
             own = os.path.join(self._source.original, source.workdir)
             command = command._replace(limits=None)
@@ -81,8 +85,14 @@ class ProgramSupervisor(Supervisor[ProgramSource]):
         fault = self.crash_fault().fault
         if fault.reason is Reason.CRASH:
             words = "".join(self._last_lines).replace(self._copy.source.home + os.sep, "")
+            words = words.replace(scratch, "")
+            # A disqualification shows nothing but the message.
+            said = next(filter(_FAILURE.search, words.splitlines()), "").strip()
+            message = f"{fault.message}, after printing {clip(said, 160)!r}" if said else None
             return FaultError(
-                replace(fault, traceback=clip(words.replace(scratch, ""), MAX_TRACEBACK))
+                replace(
+                    fault, message=message or fault.message, traceback=clip(words, MAX_TRACEBACK)
+                )
             )
         if unfinished:
             text = clip(unfinished.decode(errors="replace"), 60)
