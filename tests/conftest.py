@@ -41,3 +41,11 @@ def page(browser):
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         yield page
     assert not errors
+
+
+@pytest.fixture
+def builds(tmp_path_factory, worker_id, monkeypatch):
+    """One cache of built programs for the whole run, in place of the user's own."""
+    base = tmp_path_factory.getbasetemp()
+    cache = (base if worker_id == "master" else base.parent) / "cache"
+    monkeypatch.setenv("XDG_CACHE_HOME", str(cache))

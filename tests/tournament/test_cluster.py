@@ -5,6 +5,7 @@ import sys
 import psutil
 import pytest
 
+from tests.languages.support import starter
 from tests.support import is_alive, wait_until, without_times
 
 DASK = [sys.executable, "-m", "dask"]
@@ -57,6 +58,17 @@ def test_cluster_confines_agents_survives_a_dead_worker_and_gives_the_local_resu
     assert standings["bots/spy.py"]["game_wins"] == 0
     assert orphans
     wait_until(lambda: not any(map(is_alive, orphans)))
+
+
+def test_worker_builds_and_plays_a_program(builds, folder, cluster):
+    address, start_worker = cluster
+    folder.write("bot/util.h", "")
+    folder.write("bot/bot.c", '#include "util.h"\n' + starter("c"))
+    start_worker("--no-nanny")
+    arguments = "tournament", "bot", "samples.follower", "--games", 4, "--seed", 1
+    result = folder.json(*arguments, "--cluster", address)
+    assert len(result["standings"]) == 2
+    assert without_times(result) == without_times(folder.json(*arguments))
 
 
 def test_battle_on_a_cluster_is_decided_as_it_is_here(folder, cluster):
