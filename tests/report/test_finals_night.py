@@ -66,6 +66,12 @@ def test_bracket_opens_a_final_which_the_crosstable_leaves_out(page, night):
     expect(page.locator("#match")).to_contain_text("Final, 6 games")
 
 
+def test_final_is_in_view_on_a_phone(page, night):
+    page.set_viewport_size(PHONE)
+    page.goto(f"{night}#bracket")
+    expect(page.locator("#bracket a.pairing").last).to_be_in_viewport(ratio=1)
+
+
 def test_one_key_goes_from_the_title_to_the_winner_and_tells_nothing_early(page, night):
     open_presentation(page, night)
     screens = list(press_through(page))
@@ -121,6 +127,16 @@ def test_presentation_shows_level_matches_forfeits_and_names_as_text(page, folde
     assert MARKUP in shown
     assert "forfeits the game (exception)" in shown
     assert re.search(r"wins by lot, after \d+ extra games", shown)
+
+
+def test_large_bracket_leads_to_every_match(page, folder):
+    for number in range(18):
+        folder.agent(f"bots/{number}.py")
+    small = "--board", "2x2", "--fleet", "Raft:1", "--games", 1, "--trust", "--jobs", 1
+    folder.run("tournament", "bots", "--format", "knockout", *small, "--report", "k.html")
+    page.goto((folder.path / "k.html").as_uri())
+    expect(page.locator(".early h3")).to_have_text(["Last 32"])
+    expect(page.locator("#bracket a.pairing")).to_have_count(17)
 
 
 def test_page_with_finals_holds_no_seed(folder):

@@ -4,7 +4,7 @@ import { agents, knockout, matches, sidesFrom } from "./data.js";
 import { counted, html, number } from "./dom.js";
 import { matchLink } from "./links.js";
 
-const MOST_ROUNDS_ON_STAGE = 4;
+const MOST_ROUNDS_DRAWN = 4;
 
 export const rounds = (knockout?.rounds ?? []).map(([name, pairings], round) => ({
   name,
@@ -43,14 +43,18 @@ export function tieBreakWords({ match, deciding }) {
 
 export function bracketSection(section) {
   const explanation = "The small number is the seeding. Choose a match to open it.";
-  const tree = bracketTree(rounds, () => true, { isLinked: true });
-  section.append(html("p", { class: "muted" }, explanation), html("div", { class: "scroller" }, tree));
+  const drawn = (shown) => bracketTree(shown, () => true, { isLinked: true });
+  const tree = html("div", { class: "scroller" }, drawn(rounds.slice(-MOST_ROUNDS_DRAWN)));
+  const earlier = rounds.slice(0, -MOST_ROUNDS_DRAWN).map(({ name, pairings }) => {
+    return html("div", { class: "early" }, drawn([{ name, pairings: pairings.filter(({ isBye }) => !isBye) }]));
+  });
+  section.append(html("p", { class: "muted" }, explanation), tree, ...earlier.reverse());
 }
 
 /** Only the results in `told`, and of a large bracket only the part around `next`. */
 export function bracketSoFar(told, next) {
-  const first = Math.min(next.round, Math.max(rounds.length - MOST_ROUNDS_ON_STAGE, 0));
-  const shown = rounds.slice(first, first + MOST_ROUNDS_ON_STAGE);
+  const first = Math.min(next.round, Math.max(rounds.length - MOST_ROUNDS_DRAWN, 0));
+  const shown = rounds.slice(first, first + MOST_ROUNDS_DRAWN);
   const last = first + shown.length - 1;
   const root = next.index >> (last - next.round);
   const part = shown.map(({ name, pairings }) => {

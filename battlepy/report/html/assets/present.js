@@ -103,7 +103,8 @@ function* matchScenes(pairing) {
 
 function titleScene(title) {
   const field = `${counted(knockout.seeding.length, "agent")} · ${counted(knockout.games, "game")} a match`;
-  const lines = [html("h2", {}, title), html("p", {}, field), html("small", {}, KEYS)];
+  const heading = html("h2", { class: "title" }, fittedName({ name: title }));
+  const lines = [heading, html("p", {}, field), html("small", {}, KEYS)];
   return { content: html("div", { class: "poster" }, html("div", { class: "sonar" }), lines) };
 }
 

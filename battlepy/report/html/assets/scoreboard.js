@@ -53,7 +53,9 @@ export class Scoreboard {
   matchPointWords(game) {
     const [upper, lower] = this.#scores[game - 1];
     if (upper === lower) return "Level, and this game can decide it";
-    return [game === this.#pairing.matchPoints[0] ? "Match point for " : "Another match point for ", html("bdi", {}, this.#pairing.pair[+(lower > upper)].name)];
+    const { matchPoints, pair } = this.#pairing;
+    const leader = html("bdi", {}, pair[+(lower > upper)].name);
+    return [game === matchPoints[0] ? "Match point for " : "Another match point for ", leader];
   }
 
   /** Marks the winner, and returns the words for it. */
