@@ -58,7 +58,7 @@ def replay(
         rules = results.settings.options.rules
         again = partial(repetition, results.settings, results.lineups())
         if not (saved := results.matches()):
-            raise UsageError(f"{file} holds no match yet. Run the command that made it again.")
+            raise UsageError(f"{file} holds no match yet. Wait for its run, or start that again.")
         label_apart(match.tally for match in saved)
         if all(choice is None for choice in (match, game, lost, forfeited)):
             current = {match.number for match in results.current_matches()}

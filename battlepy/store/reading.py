@@ -69,7 +69,7 @@ def open_results(path: str) -> Iterator[ResultsFile]:
     with errors_explained(path), closing(Reader(path)) as reader:
         results = ResultsFile(reader.rows, path)
         if results.is_blank:
-            raise UsageError(f"{path} is empty. Fill it with `--save {path}` on a run.")
+            raise UsageError(f"{path} is empty. Wait for its run, or start one with --save {path}.")
         yield results
 
 
