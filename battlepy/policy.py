@@ -1,8 +1,9 @@
 """A player that is a function from observation to action. It needs NumPy, but no Gymnasium."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import wraps
 from operator import index
-from typing import SupportsIndex
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,11 +66,25 @@ def cell_number(action: SupportsIndex, area: int) -> int:
     )
 
 
-class PolicyPlayer(Player):
-    """Extend this and write `chooseAction`. It places its ships at random.
+def _after(ours: Callable[..., None], theirs: Callable[..., None]) -> Callable[..., None]:
+    @wraps(theirs)
+    def both(*arguments: Any) -> None:
+        ours(*arguments)
+        theirs(*arguments)
 
-    If you write `newGame`, `shotHit`, `shotMissed` or `shipSunk` too, call `super()` in it.
-    """
+    return both
+
+
+class PolicyPlayer(Player):
+    """Extend this and write `chooseAction`. It places its ships at random."""
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        # Or a hook that calls no `super()` would spoil the observation in silence.
+        # Each of ours can run twice without harm.
+        super().__init_subclass__(**keywords)
+        for hook in ("newGame", "shotMissed", "shotHit", "shipSunk"):
+            if (theirs := getattr(cls, hook)) is not (ours := getattr(PolicyPlayer, hook)):
+                setattr(cls, hook, _after(ours, theirs))
 
     def chooseAction(self, observation: Planes, mask: Planes) -> SupportsIndex:
         """Return the number of the cell to fire at. Both arrays are as the environment's."""

@@ -1,5 +1,6 @@
 """Where the fleets come from: uniform draws, or an agent."""
 
+import random
 import sys
 from collections.abc import Sequence
 
@@ -54,6 +55,8 @@ class AgentFleets:
 
     def _place_batch(self, seed: int) -> list[Grid]:
         output, spec = CapturedOutput(self._options.output_limit), self._source.spec
+        # Opening a class seeds the global generator, which the training may be using.
+        trainers_state = random.getstate()
         try:
             with open_agent(self._source, self._options, seed, output) as seat:
                 return [_place(seat) for _ in range(self._batch)]
@@ -63,6 +66,7 @@ class AgentFleets:
             advice = "Run `battlepy check` on it, with the same rules."
             raise LoadError(f"{message}. {advice}", error.fault.traceback) from None
         finally:
+            random.setstate(trainers_state)
             for line in output.take(lambda _: spec):
                 print(line, file=sys.stderr)
 
