@@ -17,7 +17,7 @@ __all__ = ["FIRST_SHIP", "HIT", "MISS", "SUNK", "Planes", "PolicyPlayer"]
 type Planes = NDArray[np.int8]
 
 MISS, HIT, SUNK, FIRST_SHIP = range(4)
-"""The planes of an observation. From `FIRST_SHIP` on, each ship has one, unless names are hidden."""
+"""The planes of an observation. From `FIRST_SHIP` on, each ship that may be named has one."""
 
 
 class Observer:

@@ -77,7 +77,7 @@ class BattleshipEnv(gymnasium.Env[Observation, SupportsIndex]):
             self._observe(),
             MISS_REWARD if result is MISSED else HIT_REWARD,
             terminated,
-            not (self._shots_left or terminated),
+            not self._shots_left,
             {"action_mask": observer.mask.copy()},
         )
 

@@ -101,10 +101,9 @@ class BattleshipVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         if len(ended):
             self._start(ended)
             rewards[ended] = 0
-        terminated = self._ships_left == 0
-        is_over = terminated | (self._shots_left == 0)
-        (self._ended,) = is_over.nonzero()
-        return self._observe(), rewards, terminated, is_over ^ terminated, self._info()
+        terminated, truncated = self._ships_left == 0, self._shots_left == 0
+        (self._ended,) = (terminated | truncated).nonzero()
+        return self._observe(), rewards, terminated, truncated, self._info()
 
     def action_masks(self) -> Flags:
         """For each game, the cells that have not been fired at."""

@@ -8,9 +8,9 @@ import gymnasium
 import psutil
 import pytest
 
-from battlepy import LoadError, play_game
+from battlepy import LoadError, play_game, score_agents
 from samples.follower import Agent as Follower
-from tests.support import ROOT, needs_confinement
+from tests.support import ROOT, needs_confinement, needs_linux
 
 ID = "battlepy.gym:Battleship-v0"
 IN_ROWS = """
@@ -31,6 +31,7 @@ def test_any_agent_places_the_fleets(folder):
     assert envs.fleet_map().tolist() == [ROWS] * 20
 
 
+@needs_linux
 @needs_confinement
 def test_a_rival_is_confined_and_keeps_neither_a_process_nor_a_core(folder, capsys):
     top = f"import os\nprint(os.getpid())\nopen({str(folder.path / 'note')!r}, 'w')"
@@ -89,5 +90,6 @@ def test_a_policy_that_returns_a_cell_is_told_what_an_action_is(folder):
 def test_worked_example_learns_to_beat_hunt_target(folder):
     shutil.copy(ROOT / "examples" / "learner.py", folder.path)
     runpy.run_path("learner.py")["train"](steps=600)
-    result = folder.json("score", "learner", "samples.hunt_target", "--games", 200, "--seed", 1)
-    assert result == 0
+    scoring = score_agents("learner", "samples.hunt_target", games=150, seed=1, jobs=1)
+    assert scoring.scores[0].sunk == 150
+    assert scoring.differences[0].mean.value < -1

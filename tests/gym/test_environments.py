@@ -65,10 +65,10 @@ def test_native_vector_steps_and_resets_as_gymnasiums_own_does(with_mask, limit)
     assert endings[1] and (limit or endings[0])
 
 
-def test_game_is_truncated_at_the_shot_limit_unless_that_shot_ends_it():
+def test_game_is_truncated_at_the_shot_limit():
     env = gymnasium.make(ID, rules=SMALL, fleets=Cornered)
     envs = gymnasium.make_vec(ID, 1, rules=SMALL, fleets=Cornered)
-    for last, ending in ((0, (False, True)), (11, (True, False))):
+    for last, ending in ((0, (False, True)), (11, (True, True))):
         env.reset(), envs.reset()
         for action in [1, 2, 7, *[0] * (SMALL.shot_limit - 4)]:
             assert env.step(action)[2:4] == envs.step([action])[2:4] == (False, False)
@@ -143,7 +143,7 @@ def test_rendering_shows_the_shots_and_hides_the_ships(capsys):
         return env.render()
 
     text = frames("ansi")
-    assert text == "TEXT"
+    assert text == "2 o . . x\n1 . . . x\n0 x . . .\n  0 1 2 3\n"
     frames("human")
     assert capsys.readouterr().out.endswith(text + "\n")
     picture = frames("rgb_array")
