@@ -16,7 +16,7 @@ from battlepy.languages.table import LANGUAGES
 from battlepy.languages.toolchains import toolchain_for
 from battlepy.match.api import play_game
 from battlepy.sandbox.meter import Meter, this_thread
-from battlepy.seats.options import DEFAULT_MEMORY_MIB
+from battlepy.seats.options import DEFAULT_MEMORY_MIB, MIN_MEMORY_MIB
 from battlepy.seats.program.seat import require_working
 from battlepy.seats.sandboxed import why_not_confined
 
@@ -96,18 +96,21 @@ def _fair_clock_gap() -> str | None:
 
 
 def _memory_gap() -> str | None:
-    # Zeros that are never touched take no real memory.
-    fault = _forfeit(f"bytes({(DEFAULT_MEMORY_MIB + 1) * 2**20})")
+    fault = _forfeit(
+        f"hoard = b'x' * {2 * MIN_MEMORY_MIB * 2**20}; time.sleep(2)", memory=MIN_MEMORY_MIB
+    )
     if fault and fault.reason is Reason.CRASH:
         return None
     return "this system does not limit it. For a contest, use Linux or a virtual machine"
 
 
-def _forfeit(code: str, clock: float = 10) -> Fault | None:
+def _forfeit(code: str, clock: float = 10, memory: int = DEFAULT_MEMORY_MIB) -> Fault | None:
     with TemporaryDirectory() as folder:
         agent = Path(folder, "trial.py")
         agent.write_text(_AGENT.format(code=code), "utf-8")
-        return play_game(str(agent), "samples.follower", rules=Rules(clock=clock)).forfeit
+        return play_game(
+            str(agent), "samples.follower", rules=Rules(clock=clock), memory=memory
+        ).forfeit
 
 
 @contextmanager

@@ -22,6 +22,8 @@ from battlepy.sandbox.scratch import SCRATCH_BYTES, new_scratch
 from battlepy.sandbox.syscalls import compile_filter, load_filter
 
 MAX_OPEN_FILES = 64
+_MAPPED_MIB = 8192
+"""Libraries map far more than they use: PyTorch over 4 GiB, for a tenth of that."""
 _PR_SET_PDEATHSIG = 1
 _LIBC = ctypes.CDLL(None)
 _READ = AccessFS.READ_FILE | AccessFS.READ_DIR
@@ -65,8 +67,8 @@ class Confiner:
         """Cannot be undone."""
         ceilings = {resource.RLIMIT_CORE: 0}
         if limits.role is Role.PYTHON:
-            # For the others, the engine watches the memory that is really used.
-            ceilings[resource.RLIMIT_AS] = limits.memory_mib * 2**20
+            # Only a backstop: the engine watches the memory that is really used.
+            ceilings[resource.RLIMIT_AS] = (limits.memory_mib + _MAPPED_MIB) * 2**20
         if limits.role is not Role.TOOL:
             ceilings[resource.RLIMIT_NOFILE] = MAX_OPEN_FILES
         if not limits.has_terminal:

@@ -19,6 +19,9 @@ from battlepy.game.target import MISSED, ShotResult
 from battlepy.sandbox.brief_wait import BriefWait
 from battlepy.sandbox.launch import launch, why_unconfined
 from battlepy.sandbox.mailbox import Asker
+from battlepy.sandbox.process import AgentProcess
+from battlepy.sandbox.scratch import SCRATCH_FULL
+from battlepy.sandbox.threads import ThreadsLimit
 from battlepy.seats import runner, wire
 from battlepy.seats.clock import BALANCE, Clock
 from battlepy.seats.debug_channel import DebugAsker
@@ -47,6 +50,22 @@ def sandboxed_seat(
         yield seat
 
 
+class _PythonSupervisor(Supervisor[PythonSource]):
+    def __init__(self, source: PythonSource, clock: Clock, write: Writer, memory_mib: int) -> None:
+        super().__init__(source, clock, write)
+        self._limit = ThreadsLimit(memory_mib)
+
+    def _limit_passed(self, pid: int) -> str | None:
+        return self._limit.passed_by(pid) or super()._limit_passed(pid)
+
+    def _stop_at_limit(self, process: AgentProcess) -> None:
+        if self._passed_limit == SCRATCH_FULL:
+            process.kill()
+        else:
+            # It dies at the next tick, so that its author learns which line took the memory.
+            process.ask_for_stack()
+
+
 class SandboxedSeat:
     _asker: Asker
 
@@ -59,7 +78,7 @@ class SandboxedSeat:
         self._wire = wire.wire_for(options.rules)
         self._clock = Clock(enforced=not options.debug, leeway=options.leeway)
         self._stop: tuple[int, Terminal] | None = None
-        self.supervisor = Supervisor(source, self._clock, write)
+        self.supervisor = _PythonSupervisor(source, self._clock, write, options.memory)
 
     @property
     def seconds(self) -> float:

@@ -65,7 +65,7 @@ class Supervisor[Kind: FileSource]:
             process.kill()
         elif limit := self._limit_passed(process.pid):
             self.killed_for, self._passed_limit = Reason.CRASH, limit
-            process.kill()
+            self._stop_at_limit(process)
         elif (excess := self._clock.excess()) > process.grace_seconds:
             # It dies at the next tick, which leaves it time to say where it is stuck.
             self.killed_for = Reason.CLOCK
@@ -108,6 +108,9 @@ class Supervisor[Kind: FileSource]:
 
     def _limit_passed(self, pid: int) -> str | None:
         return SCRATCH_FULL if self._copy.scratch.is_full(pid) else None
+
+    def _stop_at_limit(self, process: AgentProcess) -> None:
+        process.kill()
 
     def _listen(self, output: int) -> None:
         """Empties the agent's output pipe as it fills, so that printing never blocks."""

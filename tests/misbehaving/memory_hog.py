@@ -1,6 +1,9 @@
+import time
+
 from _once import WhenFirst
 
 
 class Agent(WhenFirst):
     def misbehave(self):
-        self.hoard = bytearray(2**31)
+        self.hoard = b"x" * 2**27
+        time.sleep(3600)

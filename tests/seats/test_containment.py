@@ -26,7 +26,7 @@ IN_THE_SANDBOX = EVEN_IN_PROCESS | {
     "hard_exit": ("crash", "exit code 3"),
     "segfault": ("crash", "segfault.py, line 8: its process died of a segmentation fault"),
     "asker": ("exception", "no keyboard"),
-    "memory_hog": ("crash", "memory limit of 1024 MiB"),
+    "memory_hog": ("crash", "memory limit of 64 MiB"),
     "garbage": ("crash", "no move on the engine's channel"),
     "flood": ("crash", "no move on the engine's channel"),
     "half_note": ("crash", "no move on the engine's channel"),
@@ -58,7 +58,31 @@ def test_every_fixture_is_tried():
 
 @pytest.mark.parametrize("name", [name for name in IN_THE_SANDBOX if name not in UNSEEN])
 def test_sandboxed_agent_loses_that_game_and_plays_the_next(name):
-    loses_that_game_and_plays_the_next(name, *IN_THE_SANDBOX[name])
+    options = {"memory": 64} if name == "memory_hog" else {}
+    loses_that_game_and_plays_the_next(name, *IN_THE_SANDBOX[name], **options)
+
+
+@needs_linux
+@pytest.mark.parametrize(
+    "code",
+    [
+        "hoard = b'x' * 2**27",
+        "hoard = mmap.mmap(-1, 2**27); hoard[::4096] = b'x' * 2**15",
+        "hoard = mmap.mmap(-1, 2**34)",
+    ],
+)
+def test_memory_that_is_used_or_absurd_is_refused_at_its_line(folder, code):
+    folder.agent("bot.py", f"def fireShot(self): {code}; time.sleep(60)", "import mmap, time")
+    fault = play_game("bot", "samples.follower", rules=Rules(clock=30), memory=64).forfeit
+    assert fault.reason == "crash"
+    assert "memory limit of 64 MiB" in fault.message
+    assert "hoard = " in fault.traceback
+
+
+@needs_linux
+def test_memory_that_is_only_reserved_is_free_as_pytorch_needs(folder):
+    top = "import mmap, time\nroom = mmap.mmap(-1, 2**31, mmap.MAP_PRIVATE)\ntime.sleep(0.1)"
+    assert not play_game(folder.agent("bot.py", top=top), "samples.follower", memory=64).faults
 
 
 @pytest.mark.parametrize("name", EVEN_IN_PROCESS)
