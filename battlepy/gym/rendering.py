@@ -41,6 +41,7 @@ def _text(rules: Rules, planes: Planes, fleet_map: Planes) -> str:
 
 def _picture(planes: Planes) -> NDArray[np.uint8]:
     kinds = planes[MISS] + 2 * planes[HIT] + planes[SUNK]
-    picture = _COLOURS[kinds[::-1]].repeat(CELL_PIXELS, axis=0).repeat(CELL_PIXELS, axis=1)
+    colours: NDArray[np.uint8] = _COLOURS[kinds[::-1]]
+    picture = colours.repeat(CELL_PIXELS, axis=0).repeat(CELL_PIXELS, axis=1)
     picture[::CELL_PIXELS] = picture[:, ::CELL_PIXELS] = 0
     return picture
