@@ -19,10 +19,10 @@ from battlepy.sandbox.signals import STOP_SIGNAL
 from battlepy.seats import debug_channel, wire
 from battlepy.seats.agent_clock import AgentClock
 from battlepy.seats.clock import BRIEF_WAIT_SHARE
-from battlepy.seats.explanations import explained
 from battlepy.seats.interrupts import stop_on_signal
 from battlepy.seats.local import LocalSeat
 from battlepy.seats.process_setup import set_up
+from battlepy.seats.sandbox_hints import explained
 from battlepy.seats.wire import CELL_NUMBERS, FIRST_TELLING
 
 _RESERVE_BYTES = 4 * 2**20

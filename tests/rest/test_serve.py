@@ -263,7 +263,7 @@ def test_served_agent_is_sandboxed(folder):
 def test_agent_that_cannot_be_served_is_refused_at_once(folder):
     folder.agent("bot.py", top="1 / 0")
     assert "ZeroDivisionError" in folder.run("serve", "bot.py", "--port", 0, code=1).stderr
-    assert "Python agent" in folder.run("serve", "http://agent.invalid", code=2).stderr
+    assert "served already" in folder.run("serve", "http://agent.invalid", code=2).stderr
 
 
 def test_same_seed_gives_the_same_fleets(folder):

@@ -35,6 +35,14 @@ def explained(fault: Fault, error: BaseException | None, options: AgentOptions) 
     """Adds what only the sandbox knows of why this happened."""
     if fault.reason is not Reason.EXCEPTION:
         return fault
+    # The exception's class may be the agent's own, so reading any part of it can fail.
+    try:
+        return _with_cause(fault, error, options)
+    except BaseException:
+        return fault
+
+
+def _with_cause(fault: Fault, error: BaseException | None, options: AgentOptions) -> Fault:
     chain = [error]
     while (last := chain[-1]) and len(chain) < 8:
         chain.append(last.__cause__ or last.__context__)
