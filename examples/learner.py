@@ -46,7 +46,7 @@ def gradients(weights, inputs, labels):
     return inputs.T @ back, back.sum(axis=0), error @ hidden, error.sum()
 
 
-def train(steps=6000, games=32):
+def train(steps=2000, games=32):
     import gymnasium  # Only training needs it.
 
     envs = gymnasium.make_vec("battlepy.gym:Battleship-v0", games)
@@ -68,9 +68,9 @@ def train(steps=6000, games=32):
         actions = best_cells(predict(weights, inputs)[0], unknown)
         planes, _, terminated, _, info = envs.step(actions)
         sunk += terminated.sum()
-        if step % 1000 == 0:
+        if step % 500 == 0:
             # Each game takes one more step, to reset.
-            print(f"step {step}: {1000 * games / sunk - 1:.1f} shots a fleet")
+            print(f"step {step}: {500 * games / sunk - 1:.1f} shots a fleet")
             sunk = 0
     np.savez(WEIGHTS, *weights)
 

@@ -23,6 +23,16 @@ def test_readmes_agent_plays(folder):
     assert play_game(folder.write("bot.py", source), "samples.follower").ending == "sunk"
 
 
+def test_training_pages_examples_run(folder):
+    page = (ROOT / "docs" / "training.md").read_text("utf-8")
+    single, vector, policy = re.findall(r"```python\n(.*?)```", page, re.S)
+    exec(single, names := {})
+    assert names["terminated"]
+    exec(vector, names)
+    assert names["observations"].shape == (1024, 8, 10, 10)
+    assert play_game(folder.write("bot.py", policy), "samples.follower").ending == "sunk"
+
+
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_option_is_in_the_manual(name):
     manual = set(re.findall(r"(?<![\w-])-[\w-]+", "\n".join(p.read_text("utf-8") for p in PAGES)))
