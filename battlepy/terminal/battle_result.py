@@ -35,7 +35,9 @@ def battle_lines(
     names = side_labels(tally)
     yield from table_lines([_HEADING, *(_row(series, side, names[side]) for side in SIDES)])
     yield ""
-    if tally.games:
+    if tally.games < settings.games:
+        yield f"The match has no winner: it stopped short of its {counted(settings.games, 'game')}."
+    else:
         yield click.style(plain(conclusion(series, names)), bold=True)
     if tally.games and interval_command:
         yield f"{_why_no_interval(series, names)} For an interval, run:"

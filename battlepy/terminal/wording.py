@@ -9,6 +9,7 @@ import click
 from battlepy.common.text import counted, plain, plain_lines
 from battlepy.entries.source import is_url
 from battlepy.game.rules import Rules
+from battlepy.match.budget import SPENT
 from battlepy.match.lineup import Entrant
 from battlepy.match.tally import Cause, SideTally
 
@@ -25,7 +26,7 @@ def cause_lines(label: str, cause: Cause, where: str, command: str = "") -> Iter
     yield click.style(heading, fg="yellow" if cause.late else "red")
     yield f"  {plain(cause.fault.message)}"
     yield from (f"    {line}" for line in plain_lines(cause.fault.traceback))
-    if command:
+    if command and cause.fault.message != SPENT:
         yield from ("  Play that game again, in the debugger:", f"    {plain(command)}")
 
 

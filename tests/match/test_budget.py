@@ -82,3 +82,10 @@ def test_agent_that_crashes_now_and_then_plays_every_game(folder):
     folder.agent("bot.py", methods, "import os")
     games = list(play_match("bot", "samples.follower", 200))
     assert (played(games), sum(len(game.faults) for game in games)) == (200, 20)
+
+
+def test_games_that_were_not_played_get_no_command_to_play_them_again(folder):
+    folder.agent("bot.py", "def newGame(self): os._exit(1)", "import os")
+    shown = folder.run("battle", "--p1", "bot", "--games", 20).stdout
+    assert shown.index("Play that game again") < shown.index(SPENT)
+    assert shown.count("Play that game again") == 1

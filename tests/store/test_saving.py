@@ -89,6 +89,15 @@ def test_interrupted_battle_keeps_its_finished_games_and_is_played_again_whole(f
     assert without_times(resumed) == without_times(folder.json(*command, "--seed", resumed["seed"]))
 
 
+@needs_posix
+def test_interrupted_battle_names_no_winner(folder):
+    pausing_agent(folder, "bot.py", at=8)
+    run = folder.start("battle", "--p1", "bot", "--games", 20, "--trust", "--clock", 3600)
+    wait_until((folder.path / ".hold.reached").exists)
+    press_ctrl_c(run)
+    assert "The match has no winner: it stopped short of its 20 games." in run.communicate()[0]
+
+
 def test_killed_tournament_resumes_to_the_result_of_an_unbroken_run(folder):
     hold = pausing_agent(folder, "d.py", at=2)
     for name in "abc":
