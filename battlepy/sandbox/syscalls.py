@@ -95,6 +95,9 @@ def compile_filter(role: Role) -> bytes:
         _allow_runtime(rules)
     if role is Role.TOOL:
         _allow_processes(rules)
+    # Such pages can be kept without being mapped, and then no figure of the process shows them.
+    shared = mmap.MAP_SHARED | mmap.MAP_ANONYMOUS
+    rules.errno("mmap", errno.EPERM, args=[(3, CmpOp.MASKED_EQ, shared, shared)])
     for name in filter(_knows, _ALLOWED):
         rules.allow(name)
     for name, flags in (("open", 1), ("openat", 2)):
@@ -138,9 +141,6 @@ def _allow_runtime(rules: Filter) -> None:
     thread = _CLONE_THREAD | _CLONE_FILES
     rules.allow("clone", args=[(0, CmpOp.MASKED_EQ, thread, thread | _NEW_NAMESPACES)])
     rules.errno("close_range", errno.EINVAL, args=[(2, CmpOp.MASKED_EQ, _UNSHARE, _UNSHARE)])
-    # Such pages can be kept without being mapped, and then no figure of the process shows them.
-    shared = mmap.MAP_SHARED | mmap.MAP_ANONYMOUS
-    rules.errno("mmap", errno.EPERM, args=[(3, CmpOp.MASKED_EQ, shared, shared)])
     rules.allow("fcntl", args=[(1, CmpOp.EQ, fcntl.F_SETFL), (2, CmpOp.MASKED_EQ, 0, os.O_ASYNC)])
     rules.allow("ioctl", args={1: termios.FIONREAD})
     for option in (_PR_SET_NAME, _PR_GET_NAME):

@@ -13,7 +13,7 @@ from battlepy.entries.source import PythonSource
 from battlepy.game.explanation import MAX_BYTES
 from battlepy.game.grid import Grid
 from battlepy.game.placements import Cell
-from battlepy.game.record import Fault, Reason
+from battlepy.game.record import Reason
 from battlepy.game.seat import FaultError
 from battlepy.game.target import MISSED, ShotResult
 from battlepy.sandbox.brief_wait import BriefWait
@@ -29,7 +29,7 @@ from battlepy.seats.options import LOAD_SECONDS, AgentOptions
 from battlepy.seats.output import Writer
 from battlepy.seats.process_setup import Setup
 from battlepy.seats.stopping import StoppingSeat, Terminal
-from battlepy.seats.supervisor import Supervisor
+from battlepy.seats.supervisor import Supervisor, load_again
 from battlepy.seats.watchdog import WATCHDOG
 from battlepy.seats.wire import TURN_AFTER_A_MISS
 
@@ -112,13 +112,7 @@ class SandboxedSeat:
 
     def start(self) -> Grid:
         if not self.supervisor.process:
-            try:
-                self.load()
-            except LoadError as error:
-                fault = Fault.of(
-                    Reason.CRASH, "it did not start again", str(error), error.traceback
-                )
-                raise FaultError(fault) from None
+            load_again(self.load)
         if self._stop:
             self._asker, self._clock.leeway = DebugAsker(self._asker, *self._stop), inf
         self._clock.reset(self._options.rules.clock)

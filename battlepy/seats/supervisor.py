@@ -2,13 +2,14 @@
 
 import os
 import threading
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from io import TextIOWrapper
 
-from battlepy.common.errors import TRY_AGAIN, MachineError
+from battlepy.common.errors import TRY_AGAIN, LoadError, MachineError
 from battlepy.entries.source import FileSource
-from battlepy.game.record import Reason
+from battlepy.game.record import Fault, Reason
 from battlepy.game.seat import FaultError
 from battlepy.loading.faults import FaultFormatter
 from battlepy.sandbox.process import AgentProcess
@@ -18,6 +19,15 @@ from battlepy.seats.options import LOAD_SECONDS
 from battlepy.seats.output import Writer
 from battlepy.seats.watchdog import WATCHDOG
 from battlepy.seats.working_copy import WorkingCopy
+
+
+def load_again(load: Callable[[], None]) -> None:
+    """In a match, a process that does not start forfeits the game."""
+    try:
+        load()
+    except LoadError as error:
+        fault = Fault.of(Reason.CRASH, "it did not start again", str(error), error.traceback)
+        raise FaultError(fault) from None
 
 
 class Supervisor[Kind: FileSource]:

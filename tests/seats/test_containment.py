@@ -7,7 +7,7 @@ import pytest
 from battlepy import LoadError, Rules, play_game, play_match
 from battlepy.game.record import Ending
 from battlepy.sandbox import launch
-from tests.support import PROCESS_KINDS, ROOT, needs_linux
+from tests.support import PROCESS_KINDS, ROOT, needs_confinement, needs_linux
 
 MISBEHAVING = ROOT / "tests" / "misbehaving"
 BRISK = Rules(clock=0.3)
@@ -67,8 +67,8 @@ def test_sandboxed_agent_loses_that_game_and_plays_the_next(name):
     "code",
     [
         "hoard = b'x' * 2**27",
-        "hoard = mmap.mmap(-1, 2**27); hoard[::4096] = b'x' * 2**15",
-        "hoard = mmap.mmap(-1, 2**34)",
+        "hoard = mmap.mmap(-1, 2**27, mmap.MAP_PRIVATE); hoard[::4096] = b'x' * 2**15",
+        "hoard = mmap.mmap(-1, 2**34, mmap.MAP_PRIVATE)",
     ],
 )
 def test_memory_that_is_used_or_absurd_is_refused_at_its_line(folder, code):
@@ -77,6 +77,12 @@ def test_memory_that_is_used_or_absurd_is_refused_at_its_line(folder, code):
     assert fault.reason == "crash"
     assert "memory limit of 64 MiB" in fault.message
     assert "hoard = " in fault.traceback
+
+
+@needs_confinement
+def test_shared_memory_which_could_be_kept_out_of_the_count_is_refused(folder):
+    folder.agent("bot.py", "def fireShot(self): mmap.mmap(-1, 4096)", "import mmap")
+    assert "The sandbox refused this" in play_game("bot", "samples.follower").forfeit.message
 
 
 @needs_linux

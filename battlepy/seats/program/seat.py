@@ -15,7 +15,7 @@ from battlepy.entries.source import FileSource
 from battlepy.game.explanation import ExplanationLog
 from battlepy.game.grid import Grid, GridError
 from battlepy.game.placements import Cell
-from battlepy.game.record import Fault, Reason
+from battlepy.game.record import Reason
 from battlepy.game.seat import FaultError
 from battlepy.game.target import ShotResult
 from battlepy.languages.table import EXECUTABLE, Language, starter_of
@@ -26,6 +26,7 @@ from battlepy.seats.options import AgentOptions
 from battlepy.seats.output import Writer
 from battlepy.seats.program.lines import BAD_HEAT, NO_CELL, SEEDS, Reader, WrongLineError, lines_for
 from battlepy.seats.program.supervisor import ProgramClock, ProgramSupervisor
+from battlepy.seats.supervisor import load_again
 from battlepy.seats.watchdog import WATCHDOG
 
 _STATE_BYTES = 16
@@ -111,13 +112,7 @@ class ProgramSeat:
 
     def start(self) -> Grid:
         if not self.supervisor.process:
-            try:
-                self.load()
-            except LoadError as error:
-                place = "it did not start again"
-                raise FaultError(
-                    Fault.of(Reason.CRASH, place, str(error), error.traceback)
-                ) from None
+            load_again(self.load)
         if self._log:
             self._log.new_game()
         self._clock.reset(self._options.rules.clock)
