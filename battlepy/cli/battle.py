@@ -67,7 +67,7 @@ MATCHES_FOR_AN_INTERVAL = 10
 )
 @click.option(
     "--match-games",
-    type=click.IntRange(1, MAX_GAMES),
+    type=options.Count(1, MAX_GAMES),
     metavar="N",
     show_default=str(MATCH_GAMES),
     help="With --until-decided: games in each match.",

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from battlepy.cli.help import write_options
 from battlepy.cli.streams import prepare_streams, stdout_kept_clean
 from battlepy.common.errors import BattlePyError, DebuggerQuit, LoadError, MachineError, UsageError
 from battlepy.common.files import replace_file
@@ -30,6 +31,9 @@ class Command(click.Command):
         super().__init__(*args, **kwargs)
         self._naming = naming
         self.context_settings.update(help_option_names=["-h", "--help"], show_default=True)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        write_options(self.get_params(ctx), ctx, formatter)
 
     def invoke(self, ctx: click.Context) -> Any:
         prepare_streams()

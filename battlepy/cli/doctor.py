@@ -16,7 +16,7 @@ _NAME_WIDTH, _LINE_WIDTH = 13, 80
 
 @click.command(cls=Command)
 def doctor() -> None:
-    """Try what the sandbox enforces on this machine, and which languages can play."""
+    """Try the sandbox and each language on this machine."""
     system = f"{platform.system()} {platform.release()} ({platform.machine()})"
     print_lines([f"BattlePy {__version__}, Python {platform.python_version()}, {system}"])
     for name, promise, gap in chain(protections(), languages()):

@@ -59,14 +59,14 @@ GUESSABLE_SEED = 10**12
 @options.games_option(GAMES, "Games in each match.")
 @click.option(
     "--matches",
-    type=click.IntRange(1, MAX_MATCHES),
+    type=options.Count(1, MAX_MATCHES),
     default=MATCHES,
     metavar="N",
     help="Separate matches against each baseline. Each has fresh instances.",
 )
 @click.option(
     "--fleets",
-    type=click.IntRange(1, MAX_FLEETS),
+    type=options.Count(1, MAX_FLEETS),
     default=FLEETS,
     metavar="N",
     help="Fleets to sink, for the mean shots.",

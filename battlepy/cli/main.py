@@ -37,7 +37,10 @@ class _Commands(click.Group):
         return command
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
 @click.version_option(__version__, prog_name="BattlePy", message="%(prog)s %(version)s")
 def main() -> None:
     """Write, test and rank Battleship agents, or play against them."""

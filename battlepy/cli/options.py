@@ -112,7 +112,7 @@ profile_option = click.option(
 )
 memory_option = click.option(
     "--memory",
-    type=click.IntRange(limits.MIN_MEMORY_MIB, limits.MAX_MEMORY_MIB),
+    type=Count(limits.MIN_MEMORY_MIB, limits.MAX_MEMORY_MIB),
     default=limits.DEFAULT_MEMORY_MIB,
     metavar="MIB",
     help="Memory for each sandboxed agent.",
@@ -138,7 +138,8 @@ rule_options = together(
         "--rules",
         type=click.Choice(NAMED_RULES, case_sensitive=False),
         default="standard",
-        help="The game that the options below change.",
+        metavar="NAME",
+        help=f"{' or '.join(NAMED_RULES)}. The options below change it.",
     ),
     click.option("--board", metavar="WxH", help="Up to 26x26.", show_default=DEFAULT_RULES.board),
     click.option("--fleet", metavar="NAME:SIZE,...", help="Ships, as in Carrier:5,Canoe:2."),

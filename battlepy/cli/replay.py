@@ -30,8 +30,8 @@ from battlepy.terminal.screen import can_animate
 
 @click.command(cls=Command)
 @click.argument("file", type=click.Path(dir_okay=False))
-@click.option("--match", type=click.IntRange(1), metavar="N", help="A match's number in the list.")
-@click.option("--game", type=click.IntRange(1), metavar="N", help="A game of that match, from 1.")
+@click.option("--match", type=options.Count(1), metavar="N", help="A match's number in the list.")
+@click.option("--game", type=options.Count(1), metavar="N", help="A game of that match, from 1.")
 @click.option("--lost", metavar="AGENT", help="The games that this agent lost.")
 @click.option("--forfeited", metavar="AGENT", help="The games that this agent forfeited.")
 @click.option("--print", "as_text", is_flag=True, help="Print as to a pipe, and do not step.")

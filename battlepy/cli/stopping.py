@@ -104,23 +104,12 @@ stop_options = options.together(
         show_default="p1",
         help="With --stop-at: the agent to stop in.",
     ),
-    click.option(
-        "--entries",
-        multiple=True,
-        metavar="FOLDER",
-        help="With --stop-at: find the agents in this folder of entries, as a tournament does.",
-    ),
-    options.unconfined_option,
-    click.option(
-        "--ids", nargs=2, metavar="ID ID", help="With --stop-at: the ids that their seeds go by."
-    ),
-    click.option(
-        "--as-match",
-        metavar="N",
-        callback=_parse_repeat,
-        help=f"With --stop-at: play their Nth match of a tournament, or their `{KNOCKOUT_WORD}`.",
-    ),
-    click.option("--as-graded", is_flag=True, help="With --stop-at: play as `grade` does."),
+    # Nobody types these: they are in the commands that we print. See docs/debugging.md.
+    click.option("--entries", multiple=True, hidden=True),
+    click.option("--unconfined", is_flag=True, hidden=True),
+    click.option("--ids", nargs=2, hidden=True),
+    click.option("--as-match", callback=_parse_repeat, hidden=True),
+    click.option("--as-graded", is_flag=True, hidden=True),
     _with_stopping,
 )
 

@@ -66,7 +66,7 @@ def tournament(
     outputs: Outputs,
     agent_options: AgentOptions,
 ) -> None:
-    """Play a round robin, a gauntlet, a Swiss or a knockout, and rank the agents.
+    """Rank agents by a round robin, gauntlet, Swiss or knockout.
 
     An AGENT is a module (mybot), a path (bots/alice.py), a URL, or a folder of entries. With none,
     the bundled samples play.

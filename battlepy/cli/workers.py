@@ -21,7 +21,7 @@ worker_options = options.together(
 
 
 def matches_option(help: str) -> options.Decorator:
-    kind = click.IntRange(1, MAX_MATCHES)
+    kind = options.Count(1, MAX_MATCHES)
     return click.option("--matches", type=kind, metavar="N", help=help, show_default="1")
 
 
