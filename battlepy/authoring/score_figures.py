@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import batched
 
@@ -61,6 +61,13 @@ class Score:
     @property
     def ms_per_game(self) -> float:
         return 1000 * self.side.seconds / max(len(self.by_fleet), 1)
+
+    def over_all(self, fleets: int) -> Score:
+        """As if each fleet left afloat took a shot at every cell, so that giving up never pays."""
+        cells = self.rules.width * self.rules.height
+        by_fleet = array("H", (shots or cells for shots in self.by_fleet))
+        by_fleet.extend([cells] * (fleets - len(by_fleet)))
+        return replace(self, shots=Counter(by_fleet), by_fleet=by_fleet)
 
     def add(self, block: Block) -> None:
         played = block.tally.sides[AGENT]

@@ -38,6 +38,7 @@ class Seeding:
 
     def order(self) -> list[str]:
         """Ids, the best first. Equals go by lot."""
-        shots = {score.side.agent: score.mean.value for score in self._scoring.scores}
+        scores = (score.over_all(BLOCKS * BLOCK_SIZE) for score in self._scoring.scores)
+        shots = {score.side.agent: score.mean.value for score in scores}
         drawn = by_lot((source.id for source in self._sources), self._seed)
         return sorted(drawn, key=lambda agent: shots.get(agent) or inf)

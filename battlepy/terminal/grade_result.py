@@ -23,6 +23,10 @@ def grade_lines(run: Grading, likenesses: Mapping[str, Likeness]) -> Iterator[st
             f"Mean shots on {counted(run.fleets, 'fleet')}, and games won in "
             f"{counted(run.repeats, 'match', 'matches')} of {run.settings.games:,} against each."
         )
+        if any(g.examination and g.examination.sunk < run.fleets for g in run.grades):
+            rules = run.settings.options.rules
+            shots = counted(rules.width * rules.height, "shot")
+            yield f"A fleet that an entry did not sink counts as {shots}."
         yield ""
     for lines in _problem_lines(run), _likeness_lines(run, likenesses), _baseline_lines(run):
         if part := list(lines):

@@ -202,3 +202,13 @@ def test_check_gives_json_when_loading_fails(folder, code):
         folder.write("bot.py", code)
     result = json.loads(folder.run("check", "bot.py", "--json", code=1).stdout)
     assert result["load_error"]
+
+
+def test_giving_up_on_long_games_does_not_better_the_mean(folder):
+    gives_up = "def fireShot(self):\n  assert len(self.cells) > 3\n  return self.cells.pop()"
+    entries = folder.agent("quits.py", gives_up), folder.agent("never.py", "fireShot = None")
+    result = folder.json("grade", folder.agent("stays.py"), *entries, *OPTIONS, "--feedback", "p")
+    never, quits, stays = result["grades"]
+    assert 0 == never["fleets_sunk"] < quits["fleets_sunk"] < stays["fleets_sunk"] == 50
+    assert stays["mean_shots"] <= quits["mean_shots"] < never["mean_shots"] == 25
+    assert "did not sink counts as 25 shots" in (folder.path / "p/quits.html").read_text("utf-8")

@@ -188,3 +188,11 @@ def test_moodle_student_is_known_by_name_in_the_next_assignment_unless_two_share
             folder.agent(f"week{week}/{name}_{number}_assignsubmission_file/bot.py")
         result = folder.json("tournament", f"week{week}", *QUICK, "--save", "r.db")
     assert [id for id, rank in ids(result, "previous_rank").items() if rank] == ["200"]
+
+
+def test_giving_up_on_long_games_does_not_earn_the_best_seed(folder):
+    gives_up = "def fireShot(self):\n  assert len(self.cells) > 17\n  return self.cells.pop()"
+    agents = folder.agent("quits.py", gives_up), "samples.hunt_target"
+    rules = "--board", "5x5", "--fleet", "Canoe:2"
+    result = folder.json("tournament", *agents, "--format", "knockout", *rules, *QUICK)
+    assert result["knockout"]["seeding"] == ["samples.hunt_target", "quits.py"]

@@ -41,6 +41,7 @@ class Examination:
     """How many it was given to sink."""
     sunk: int = 0
     mean_shots: Mean = field(default_factory=Mean)
+    """Like the median, it covers every fleet, sunk or not."""
     median_shots: float | None = None
     score_faults: list[Sighting] = field(default_factory=list)
     check_games: int = 0

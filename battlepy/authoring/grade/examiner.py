@@ -127,8 +127,9 @@ class _Candidate:
         result.check_faults[:0] = map(Sighting.of, check.findings)
         result.advice = check.advice
         for score in self._scoring.scores:
-            result.sunk, result.median_shots = score.sunk, score.median
-            result.mean_shots = score.mean
+            graded = score.over_all(result.fleets)
+            result.sunk = score.sunk
+            result.mean_shots, result.median_shots = graded.mean, graded.median
             causes = score.side.causes.values()
             result.score_faults = [Sighting(c.fault, c.late, c.count, c.first_game) for c in causes]
         return result
