@@ -56,6 +56,15 @@ class Sweeper(Player):
 """
 
 
+POLICY = """
+from battlepy.policy import PolicyPlayer
+
+class Agent(PolicyPlayer):
+    def chooseAction(self, observation, mask):
+        return mask.argmax()
+"""
+
+
 def agent_source(methods="pass", top=""):
     """An agent that plays properly, but for the methods given."""
     body = indent(dedent(methods).strip("\n"), "    ")

@@ -2,7 +2,8 @@
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
 
@@ -34,6 +35,16 @@ class Importer(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    @contextmanager
+    def excusing(self) -> Iterator[None]:
+        """What a person types in the debugger is not the agent's doing."""
+        before = self._ban, self.hidden_fault
+        self._ban = False
+        try:
+            yield
+        finally:
+            self._ban, self.hidden_fault = before
 
     @abstractmethod
     def _import(self, name: str, wanted: Sequence[str] = ()) -> ModuleType:

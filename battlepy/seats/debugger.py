@@ -4,7 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import nullcontext, redirect_stderr, redirect_stdout
 from inspect import unwrap
 from pdb import Pdb
 from time import thread_time
@@ -18,6 +18,7 @@ from battlepy.game.placements import Cell
 from battlepy.game.seat import FaultError
 from battlepy.game.target import ShotResult
 from battlepy.loading.faults import is_engine_file
+from battlepy.loading.importer import Importer
 from battlepy.player import Player
 from battlepy.seats.stopping import Terminal
 
@@ -29,11 +30,18 @@ class DebuggedSeat:
     """Plays one game for a local seat. It stops before this shot, and wherever the agent fails."""
 
     def __init__(
-        self, seat: LocalSeat, agent: Player, home: str, shot: int, terminal: Terminal, trust: bool
+        self,
+        seat: LocalSeat,
+        agent: Player,
+        importer: Importer | None,
+        home: str,
+        shot: int,
+        terminal: Terminal,
+        trust: bool,
     ) -> None:
         self._seat, self._agent, self._turns_left = seat, agent, shot
         self._stream = _Stream(terminal, home)
-        self._pdb = _Pdb(self._stream)
+        self._pdb = _Pdb(self._stream, importer)
         self._has_ide = trust and _has_other_debugger()
         self._used = self._began = 0.0
         self._context = CONTEXTS[id(agent)]
@@ -60,8 +68,7 @@ class DebuggedSeat:
         if self._turns_left == 0 and self._has_ide:
             _call_breakpoint_before_shot(self._agent)
         elif self._turns_left == 0:
-            code = getattr(unwrap(self._agent.fireShot), "__code__", None)
-            self._pdb.stop_in(code, sys._getframe())
+            self._pdb.stop_in(_code_that_aims(self._agent), sys._getframe())
         return self._seat.turn(result, incoming)
 
     def _run[Answer](self, step: Callable[[], Answer]) -> Answer:
@@ -84,6 +91,16 @@ class DebuggedSeat:
     def _time_left(self) -> float:
         """Without the time in the debugger, or an agent that looks at it would play otherwise."""
         return max(0.0, self._context.rules.clock - self._used - (self._now() - self._began))
+
+
+def _code_that_aims(agent: Player) -> CodeType | None:
+    """A `PolicyPlayer` inherits its `fireShot` from the engine, where the debugger never stops."""
+    for name in ("fireShot", "chooseAction"):
+        method: Any = getattr(agent, name, None)
+        code: CodeType | None = getattr(unwrap(method), "__code__", None)
+        if not (code and is_engine_file(code.co_filename)):
+            return code
+    return None
 
 
 def _has_other_debugger() -> bool:
@@ -127,8 +144,9 @@ class _Pdb(Pdb):
     seconds_stopped = 0.0
     _awaited: CodeType | None = None
 
-    def __init__(self, stream: Any) -> None:
+    def __init__(self, stream: Any, importer: Importer | None) -> None:
         super().__init__(stdin=stream, stdout=stream, nosigint=True, readrc=False)
+        self._importer = importer
 
     def stop_in(self, code: CodeType | None, frame: FrameType | None) -> None:
         """At the next line of this code, or with none, of any of the agent's."""
@@ -159,7 +177,8 @@ class _Pdb(Pdb):
 
     def interaction(self, *arguments: Any) -> None:
         began, self._awaited = thread_time(), None
-        super().interaction(*arguments)
+        with self._importer.excusing() if self._importer else nullcontext():
+            super().interaction(*arguments)
         self.seconds_stopped += thread_time() - began
 
     def get_stack(

@@ -201,7 +201,8 @@ class LocalSeat:
         from battlepy.seats.debugger import DebuggedSeat
 
         self._clock.leeway = inf
-        return DebuggedSeat(self, self._agent, self._home, shot, terminal, self._options.trust)
+        agent, trust = self._agent, self._options.trust
+        return DebuggedSeat(self, agent, self._importer, self._home, shot, terminal, trust)
 
     def suppose(self, shot: Cell, result: ShotResult) -> None:
         """Tells the agent what a shot did, as if it had fired it."""

@@ -19,6 +19,8 @@ from battlepy.seats.profile import Cost, Function, Profile
 
 _TOOLS = (3, 4, monitoring.PROFILER_ID)
 _EVENTS = monitoring.events
+_HOOK_OF = {hook: hook for hook in HOOKS} | {"chooseAction": "fireShot"}
+"""The `fireShot` of a `PolicyPlayer` is the engine's code, which is not timed."""
 
 
 @dataclass(slots=True)
@@ -110,5 +112,6 @@ class Profiler:
             cost.total += total
         if self._stack:
             self._stack[-1].inner += total
-        if code.co_name in HOOKS and not any(c.code.co_name in HOOKS for c in self._stack):
-            self._hooks[code.co_name] = self._hooks.get(code.co_name, 0) + total
+        hook = _HOOK_OF.get(code.co_name)
+        if hook and not any(call.code.co_name in _HOOK_OF for call in self._stack):
+            self._hooks[hook] = self._hooks.get(hook, 0) + total

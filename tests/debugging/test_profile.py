@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from battlepy.seats.profile import Profile
+from tests.support import POLICY
 
 THINKER = """
 def newGame(self):
@@ -49,6 +50,12 @@ def test_profile_is_shown_and_changes_no_game(folder):
     plain, profiled = (folder.json(*command, *more)["players"][1] for more in ([], ["--profile"]))
     assert plain["mean_shots_to_win"] == profiled["mean_shots_to_win"]
     assert "profile" not in plain
+
+
+def test_a_policys_choice_counts_for_fire_shot(folder):
+    folder.write("bot.py", POLICY)
+    profile = folder.json("score", "bot", "--games", 2, "--profile")["agents"][0]["profile"]
+    assert profile["hook_ms"] == {"fireShot": pytest.approx(profile["functions"][0]["total_ms"])}
 
 
 ANYTHING = st.none() | st.floats() | st.integers() | st.text(max_size=3)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import words_of
+from tests.support import POLICY, words_of
 
 COUNTER = """
 games = 0
@@ -129,3 +129,26 @@ def test_score_with_debug_stops_at_the_first_failure(folder):
     errors = folder.run("score", "bot", "--debug", code=1).stderr
     assert "--debug stopped at game 3, where bot failed" in errors
     assert 'raise KeyError("sulk")' in errors
+
+
+@both_ways
+def test_an_import_at_the_prompt_is_not_the_agents(folder, way):
+    typed = "import inspect\np inspect.ismethod(self.fireShot)\nc\n"
+    shown = folder.run(*MATCH, *way, "--stop-at", 1, input=typed).stdout
+    assert "True" in shown
+    assert "forfeits" not in shown
+
+
+@both_ways
+def test_the_ban_holds_again_after_the_prompt(folder, way):
+    folder.agent("bot.py", "def fireShot(self):\n    import inspect")
+    shown = folder.run(*MATCH, *way, "--stop-at", 1, input="c\nc\n").stdout
+    assert "bot forfeits (forbidden_module)" in shown
+
+
+@both_ways
+def test_a_policy_stops_where_it_chooses(folder, way):
+    folder.write("bot.py", POLICY)
+    shown = folder.run(*MATCH, *way, "--stop-at", "1:3", input="p int(mask.sum())\n").stdout
+    assert "chooseAction()" in shown
+    assert "(Pdb) 98" in shown
