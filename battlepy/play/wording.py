@@ -19,7 +19,7 @@ _FAILINGS = {
     Reason.BAD_SHOT: "it answered with something that is no shot",
     Reason.FORBIDDEN_MODULE: "it imported a forbidden module",
     Reason.CRASH: "it crashed",
-    Reason.PROTOCOL: "its server gave a wrong answer, or none",
+    Reason.PROTOCOL: "it gave a wrong answer, or none",
 }
 
 

@@ -29,8 +29,9 @@ EVERYWHERE = {
     "disk_hog": ("crash", "scratch folder passed 64 MiB"),
     "flood": ("protocol", "it wrote 'xxx"),
     "empty_lines": ("protocol", "100 empty lines"),
-    "says thinking...": ("protocol", "expected `fire X Y`: it wrote 'thinking...'"),
-    "says fire 1.5 2": ("protocol", "it wrote 'fire 1.5 2'"),
+    "says thinking...": ("protocol", "expected `fire X Y`: it wrote 'thinking...'. (Standard"),
+    "says fire 1.5 2": ("protocol", "it wrote 'fire 1.5 2'. (Give two whole numbers"),
+    "says ok": ("protocol", "it wrote 'ok'. (Answer each `start`"),
 }
 CONFINED = {
     "memory_hog": ("crash", "memory limit of 100 MiB"),
@@ -74,8 +75,10 @@ def test_busy_program_is_not_told_to_flush():
 
 def test_program_that_never_flushes_is_told_so_as_it_loads(monkeypatch):
     monkeypatch.setattr("battlepy.seats.supervisor.LOAD_SECONDS", 1.5)
-    with pytest.raises(LoadError, match="has not flushed it"):
+    with pytest.raises(LoadError, match="has not flushed it") as raised:
         play_puppet("never_flushes")
+    assert str(raised.value).startswith("main.c did not start: ")
+    assert "expected `ready NAME`, the answer to `start`" in str(raised.value)
 
 
 @pytest.mark.parametrize("way", ["some_threads", "reserves", "slow_start"])

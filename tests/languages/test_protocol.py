@@ -91,7 +91,7 @@ def test_shot_off_the_board_is_a_miss():
     [
         ("fleet 0 0 right 1 0 up", "placement", "Raft"),
         ("fleet 2 0 right 0 1 up", "placement", "Long Boat"),
-        ("fleet 0 0 right", "protocol", "it wrote 'fleet 0 0 right'"),
+        ("fleet 0 0 right", "protocol", "'fleet 0 0 right'. (These rules have 2 ships"),
         ("fleet 0 0 east 2 1 up", "protocol", "X Y DIRECTION for each ship"),
     ],
 )

@@ -6,7 +6,7 @@ from dataclasses import fields
 from functools import lru_cache
 from math import isfinite
 
-from battlepy.common.text import clip
+from battlepy.common.text import clip, counted
 from battlepy.game.grid import Grid, Result
 from battlepy.game.placements import DOWN, LEFT, RIGHT, UP, Cell, Placement, run_of_cells
 from battlepy.game.rules import Rules
@@ -28,11 +28,18 @@ _FORMS = {
     "fire": "`fire X Y`",
     "ok": "`ok`",
 }
+_ASKED_BY = {"ready": "`start`", "fleet": "`game`", "fire": "`turn`", "ok": "`news` and `end`"}
+_PRINTING = "Standard output is for answers. Print to standard error."
+_OUT_OF_STEP = "Answer each `start`, `game`, `turn`, `news` and `end` once, and no other line."
+
+
+def awaited(due: str) -> str:
+    return f"the engine expected {_FORMS[due]}, the answer to {_ASKED_BY[due]}"
 
 
 class WrongLineError(ValueError):
-    def __init__(self, due: str, line: str) -> None:
-        super().__init__(f"it wrote {clip(line.strip(), 120)!r}")
+    def __init__(self, due: str, line: str, advice: str = _PRINTING) -> None:
+        super().__init__(f"it wrote {clip(line.strip(), 120)!r}. ({advice})")
         self.place = f"the engine expected {_FORMS[due]}"
 
 
@@ -60,6 +67,8 @@ class Reader:
                 return rest.strip()
             if word.lower() in REMARKS:
                 on_remark(word.lower(), rest.strip())
+            elif word.lower() in _FORMS:
+                raise WrongLineError(due, line, _OUT_OF_STEP)
             elif word:
                 raise WrongLineError(due, line)
         raise WrongLineError(due, f"{MAX_ANSWER_LINES} empty lines or remarks")
@@ -108,7 +117,9 @@ class Lines:
         match list(map(_whole, text.split())):
             case [int(x), int(y)]:
                 return x, y
-        raise WrongLineError("fire", f"fire {text}")
+        raise WrongLineError(
+            "fire", f"fire {text}", "Give two whole numbers, with a space between."
+        )
 
     def read_fleet(self, text: str) -> Grid | None:
         """`None` for `random`. One that is well written but illegal raises `GridError`."""
@@ -126,7 +137,11 @@ class Lines:
             if x is not None and y is not None and direction in _DIRECTIONS:
                 ships.append(run_of_cells((x, y), _DIRECTIONS[direction], size))
         if len(words) != 3 * len(rules.fleet) or len(ships) != len(rules.fleet):
-            raise WrongLineError("fleet", f"fleet {text}")
+            advice = (
+                f"These rules have {counted(len(rules.fleet), 'ship')}. X and Y are whole numbers, "
+                "and DIRECTION is up, down, left or right."
+            )
+            raise WrongLineError("fleet", f"fleet {text}", advice)
         return Grid.of_cells(rules, ships)
 
     def read_heat(self, text: str) -> dict[Cell, float] | None:

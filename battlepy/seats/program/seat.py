@@ -43,7 +43,7 @@ def program_seat(
         WATCHDOG.watching(seat.supervisor.watch),
     ):
         try:
-            seat.load()
+            seat.load(preface=f"{source.file} did not start: ")
         except LoadError:
             if source.language != EXECUTABLE and source.spec != starter_of(source.language):
                 require_working(source.language, options.memory)
@@ -91,7 +91,7 @@ class ProgramSeat:
     def must_reload(self) -> bool:
         return self.supervisor.process is None
 
-    def load(self) -> None:
+    def load(self, preface: str = "") -> None:
         process = self.supervisor.start()
         self._requests, self._replies = process.channel.requests, process.channel.replies
         self._reader = Reader(partial(read, self._replies, 2**16))
@@ -101,7 +101,7 @@ class ProgramSeat:
         try:
             self.name = clip(self._ask(greeting, "ready", str), MAX_NAME_LENGTH) or self.name
         except FaultError as error:
-            raise LoadError(error.fault.message, error.fault.traceback) from None
+            raise LoadError(preface + error.fault.message, error.fault.traceback) from None
         # Afresh, so that nothing that it did while starting counts in a game.
         self._clock.follow(process.pid)
 
@@ -191,7 +191,7 @@ class ProgramSeat:
         try:
             return understand(self._exchange(line, due))
         except EOFError:
-            raise self.supervisor.silence_fault(self._reader.unread) from None
+            raise self.supervisor.silence_fault(due, self._reader.unread) from None
         except WrongLineError as error:
             # What it writes next could answer either line, so it has to start again.
             raise self.supervisor.wrong_line_fault(error) from None

@@ -22,13 +22,12 @@ from battlepy.seats.options import AgentOptions
 from battlepy.seats.output import Writer
 from battlepy.seats.program.build import build
 from battlepy.seats.program.commands import environment, start_words
-from battlepy.seats.program.lines import WrongLineError
+from battlepy.seats.program.lines import WrongLineError, awaited
 from battlepy.seats.sandboxed import why_not_confined
 from battlepy.seats.supervisor import Supervisor
 
 LAST_LINES = 30
 _FAILURE = re.compile(r"Error(?: \[\w+\])?:|Exception|panicked|Assertion|what\(\)|cannot be run")
-PRINTING = "Standard output is for answers. Print to standard error."
 
 
 class ProgramClock(Clock):
@@ -78,7 +77,7 @@ class ProgramSupervisor(Supervisor[ProgramSource]):
         execute.execute(process, command)
         return process
 
-    def silence_fault(self, unfinished: bytes) -> FaultError:
+    def silence_fault(self, due: str, unfinished: bytes) -> FaultError:
         """For a program whose output has ended, because it died or had to be killed."""
         assert self.process is not None
         scratch, was_asleep = self.process.scratch, self._clock.has_mostly_slept()
@@ -99,8 +98,9 @@ class ProgramSupervisor(Supervisor[ProgramSource]):
             advice = f" (It wrote {text!r}, but did not end the line.)"
         elif was_asleep:
             advice = (
-                " (It seems to have been waiting. If it has written its answer, it has not "
-                f"flushed it: {self._source.language.flush} after each line.)"
+                f" (It seems to have been waiting, while {awaited(due)}. Answer each line as it "
+                "comes. If it has written its answer, it has not flushed it: "
+                f"{self._source.language.flush} after each line.)"
             )
         else:
             advice = ""
@@ -108,7 +108,7 @@ class ProgramSupervisor(Supervisor[ProgramSource]):
 
     def wrong_line_fault(self, error: WrongLineError) -> FaultError:
         self.end_process()
-        return FaultError(Fault.of(Reason.PROTOCOL, error.place, f"{error}. ({PRINTING})"))
+        return FaultError(Fault.of(Reason.PROTOCOL, error.place, str(error)))
 
     def _limit_passed(self, pid: int) -> str | None:
         passed = None if self._options.trust else self._limit.passed_by(pid)
