@@ -4,6 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
+from battlepy.languages.encodings import is_utf16
 from battlepy.languages.table import EXECUTABLE, JAVA, JAVASCRIPT, Language
 
 MAX_SOURCE_BYTES = 8 * 2**20
@@ -33,8 +34,8 @@ class Outline(NamedTuple):
 class JavaNames(NamedTuple):
     main_class: str
     """With its package: the outermost class around `main`, or else the file's name."""
-    public_class: str | None
-    """The compiler wants the file to be named after it."""
+    file_class: str | None
+    """The class after which the compiler wants the file to be named, if there is one."""
 
 
 def outline_of(path: str, language: Language) -> Outline:
@@ -72,6 +73,10 @@ def java_names(path: str) -> JavaNames:
             outermost, public = part[1], part[1] if is_public else public
         elif not part[1]:
             main = main or (outermost if depth else stem)
+    is_used = stem[:1].isupper() and re.search(rf"\b{re.escape(stem)}\b", code)
+    if not public and is_used and stem not in re.findall(_JAVA_TYPE, code):
+        # In Random.java, the compiler would look for Java's own Random in this file.
+        public = main
     package = re.search(r"\bpackage\s++([\w$.]++)", code)
     return JavaNames(f"{package[1]}.{main or stem}" if package else main or stem, public)
 
@@ -92,5 +97,5 @@ def _literals(language: Language) -> re.Pattern[str]:
 def _text_of(path: str) -> str:
     if not os.access(path, os.R_OK):
         return ""
-    with open(path, encoding="utf-8-sig", errors="replace") as file:
+    with open(path, encoding="utf-16" if is_utf16(path) else "utf-8-sig", errors="replace") as file:
         return file.read(MAX_SOURCE_BYTES)

@@ -227,3 +227,22 @@ def test_any_source_can_be_outlined_and_a_comment_changes_nothing(tmp_path_facto
         return outlines, java_names(file)
 
     assert read(f"/* class B {{ void main( */ {text}") == read(f" {text}")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
+def test_java_plays_as_windows_saves_it(folder, encoding):
+    text = f"// Écrit par Zoé\n{starter('java', 'Zoé')}".replace("\n", "\r\n")
+    write_all(folder.path, {"Bot.java": text.encode(encoding)})
+    assert folder.json("battle", "--p1", "Bot.java", "--games", 1)["players"][0]["name"] == "Zoé"
+    assert (folder.path / "Bot.java").read_bytes() == text.encode(encoding)
+
+
+def test_source_in_utf16_is_told_how_to_be_saved(folder):
+    write_all(folder.path, {"bot.c": starter("c").encode("utf-16")})
+    with pytest.raises(LoadError, match=r"bot\.c is saved as UTF-16\. Save it as UTF-8"):
+        plays("bot.c")
+
+
+def test_java_file_may_be_named_after_a_class_that_it_uses(folder):
+    folder.write("Random.java", starter("java"))
+    assert plays("Random.java")

@@ -9,7 +9,9 @@ from functools import partial
 from battlepy.common.errors import TRY_AGAIN, LoadError, MachineError
 from battlepy.common.text import clip
 from battlepy.entries.programs import ProgramSource
-from battlepy.languages.table import BINARY
+from battlepy.languages.encodings import is_utf16, recode_as_utf8
+from battlepy.languages.outline import MAX_SOURCE_BYTES
+from battlepy.languages.table import BINARY, JAVA
 from battlepy.languages.toolchains import Toolchain
 from battlepy.sandbox import execute
 from battlepy.sandbox.launch import launch
@@ -42,12 +44,17 @@ def _copy_executable(file: str, to: str) -> None:
 
 
 def _compile(source: ProgramSource, toolchain: Toolchain, confined: bool, to: str) -> None:
+    for place in source.compiled:
+        if is_utf16(os.path.join(source.home, place)):
+            raise LoadError(f"{place} is saved as UTF-16. Save it as UTF-8.")
     with closing(launch(execute.__name__, with_terminal=False)) as process:
         copy = WorkingCopy(source, process.scratch, confined=confined)
         linked = tuple(map(os.path.realpath, filter(os.path.islink, copy.source.files)))
         for file in copy.source.files:
             if file.endswith(_PRECOMPILED):
                 os.remove(file)
+            elif file.endswith(JAVA.endings) and os.path.getsize(file) <= MAX_SOURCE_BYTES:
+                recode_as_utf8(file)
         for place in source.compiled:
             names = place, compiled_as(source, place)
             os.replace(*(os.path.join(copy.source.home, name) for name in names))
