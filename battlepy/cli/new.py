@@ -19,6 +19,7 @@ from battlepy.languages.table import LANGUAGES, Language, starter_of
 
 PYTHON = "python"
 _KEYS = {ending: key for key, language in LANGUAGES.items() for ending in language.endings}
+_OTHER_ENDINGS = (".cs", ".go", ".hs", ".jl", ".kt", ".lua", ".rb", ".swift", ".ts", ".zig")
 _TAKEN_MODULES = {name.casefold() for name in (*sys.stdlib_module_names, "battlepy", "samples")}
 _TAKEN_CLASSES = {*dir(builtins), *dir(starter)}
 
@@ -42,6 +43,11 @@ def new(name: str, language: str | None) -> None:
     by_ending = PYTHON if ending.lower() == ".py" else _KEYS.get(ending.lower())
     if by_ending and language and by_ending != language:
         raise UsageError(f"{name} is no file for --language {language}. Leave one of them out.")
+    if ending.lower() in _OTHER_ENDINGS:
+        endings = ", ".join(each.endings[0] for each in LANGUAGES.values())
+        raise UsageError(
+            f"there is no starter for {ending}. End the name with .py, {endings} or nothing."
+        )
     key, stem = language or by_ending or PYTHON, stem if by_ending else name
     if key == PYTHON:
         file, spec, hook = _write_python(stem), stem, "fireShot"

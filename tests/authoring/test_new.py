@@ -93,3 +93,8 @@ def test_any_name_is_refused_or_gives_one_file_that_compiles(tmp_path_factory, n
     for file in files:
         assert file.stem.isidentifier()
         compile(file.read_bytes(), file, "exec")
+
+
+def test_another_languages_ending_lists_those_that_have_a_starter(folder):
+    assert "no starter for .go. End the name with .py, .c, " in run_new("bot.go").stderr
+    assert not os.listdir()
