@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from battlepy.common.errors import UsageError
 from battlepy.game.rules import DEFAULT_RULES, Rules, require_rules
 
 LOAD_SECONDS = 10.0
@@ -36,6 +37,11 @@ class AgentOptions:
 
     def __post_init__(self) -> None:
         require_rules(self.rules)
+        if not (isinstance(self.memory, int) and MIN_MEMORY_MIB <= self.memory <= MAX_MEMORY_MIB):
+            raise UsageError(
+                f"memory={self.memory!r} is not possible. Give a whole number of MiB, from "
+                f"{MIN_MEMORY_MIB} to {MAX_MEMORY_MIB:,}."
+            )
 
     @property
     def can_quit(self) -> bool:

@@ -93,3 +93,9 @@ def test_worked_example_learns_to_beat_hunt_target(folder):
     scoring = score_agents("learner", "samples.hunt_target", games=150, seed=1, jobs=1)
     assert scoring.scores[0].sunk == 150
     assert scoring.differences[0].mean.value < -1
+
+
+@pytest.mark.parametrize("memory", ["1G", 1, 2**30])
+def test_memory_is_a_number_of_mib(memory):
+    with pytest.raises(ValueError, match="a whole number of MiB, from 64"):
+        gymnasium.make(ID, fleets="samples.follower", memory=memory)
