@@ -158,6 +158,16 @@ class _Pdb(Pdb):
         """`set_trace` asks for this, which would stop at once, in the engine."""
         self.set_step()
 
+    def do_run(self, arg: str) -> None:
+        """Pdb's own raises an exception, which would count as the agent's."""
+        self.error("To start again, quit with q and run the same command.")
+
+    do_restart = do_run
+
+    def do_interact(self, arg: str) -> None:
+        """Pdb's own reads the keyboard itself, which the sandbox does not have."""
+        self.error("Type Python at this prompt, with ! in front if it starts like a command.")
+
     def examine(self, message: str, traceback: TracebackType | None) -> None:
         if any(_is_agents(frame) for frame, _ in walk_tb(traceback)):
             self.message(f"It failed here: {message}")

@@ -24,7 +24,8 @@ from battlepy.terminal.board import short_name
 from battlepy.terminal.scene import Scene
 
 HELP = "n next line, s step in, p EXPRESSION, b LINE, c continue, Ctrl-C break in, q quit"
-_WAYS_TO_QUIT = ("q", "quit", "exit")
+_WAYS_TO_QUIT = ("q", "quit", "exit", "quit()", "exit()")
+"""Left to Python, the last two would close the debugger's input, and so fail the agent."""
 
 
 class Stop(NamedTuple):

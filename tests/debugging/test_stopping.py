@@ -51,7 +51,9 @@ def test_it_stops_in_the_other_side(folder):
 
 
 @both_ways
-@pytest.mark.parametrize("typed", ["q\n", "", "n\nn\nn\nn\nexit\n"], ids=["q", "end", "in a try"])
+@pytest.mark.parametrize(
+    "typed", ["q\n", "", "n\nn\nn\nn\nexit\n", "exit()\n"], ids=["q", "end", "in a try", "call"]
+)
 def test_quitting_blames_nobody(folder, way, typed):
     done = folder.run(*MATCH, *way, "--stop-at", 1, input=typed)
     assert done.stdout.rstrip().endswith("(Pdb)")
@@ -152,3 +154,10 @@ def test_a_policy_stops_where_it_chooses(folder, way):
     shown = folder.run(*MATCH, *way, "--stop-at", "1:3", input="p int(mask.sum())\n").stdout
     assert "chooseAction()" in shown
     assert "(Pdb) 98" in shown
+
+
+@pytest.mark.parametrize("typed", ["restart", "run", "interact"])
+def test_a_command_that_cannot_work_says_so_and_the_game_goes_on(folder, typed):
+    shown = folder.run(*MATCH, "--stop-at", 1, input=f"{typed}\nc\n").stdout
+    assert "(Pdb) *** T" in shown
+    assert " wins in " in shown
