@@ -25,7 +25,7 @@ class Repetition(NamedTuple):
     """Why it may give another game."""
 
     def lines(self) -> Iterator[str]:
-        yield "Play it again, in the debugger:"
+        yield "Play it again, and stop there:"
         if self.folder:
             yield f"  {plain(command_line('cd', self.folder))}"
         yield f"  {plain(self.command)}"

@@ -26,7 +26,7 @@ def suggestion(name: str) -> str:
     if wanted and (close := close or get_close_matches(wanted, known, cutoff=0.7)):
         return f"Did you mean {known[min(close, key=lambda key: key != wanted)]!r}?"
     return (
-        "Go to the folder that holds it, or give the path of a .py file or a folder, or a module "
+        "Go to the folder that holds it, or give the path of a file or a folder, or a module "
         "such as samples.random_player."
     )
 

@@ -51,7 +51,8 @@ def battle_lines(
     yield from mixed_contest_lines(tally.agents, settings.options.rules)
     draws = f", {counted(tally.draws, 'draw')}" if tally.draws else ""
     games = counted(tally.games, "game") + f" in {matches:,} matches" * (matches > 1)
-    yield f"{games}{draws}. Play them again with --seed {settings.seed}"
+    them = "it" if tally.games == 1 else "them"
+    yield f"{games}{draws}. Play {them} again with --seed {settings.seed}"
     for number, name, side in zip(SIDES, names, tally.sides, strict=True):
         for cause in side.causes.values():
             yield ""

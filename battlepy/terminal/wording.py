@@ -27,7 +27,7 @@ def cause_lines(label: str, cause: Cause, where: str, command: str = "") -> Iter
     yield f"  {plain(cause.fault.message)}"
     yield from (f"    {line}" for line in plain_lines(cause.fault.traceback))
     if command and cause.fault.message != SPENT:
-        yield from ("  Play that game again, in the debugger:", f"    {plain(command)}")
+        yield from ("  Play that game again, and stop in it:", f"    {plain(command)}")
 
 
 def hint_lines(label: str, hints: Iterable[str]) -> Iterator[str]:
