@@ -99,6 +99,12 @@ class Lineup:
             return self.repeats * self.swiss_rounds * (size // 2)
         return self.repeats * (runners * (size - runners) if runners else size * (size - 1) // 2)
 
+    @property
+    def contest(self) -> tuple[object, ...]:
+        """All that decides its standings: not the finals, nor where the entries lie."""
+        entrants = [(e.agent, e.fingerprint, e.file) for e in self.entrants]
+        return entrants, self.format, self.gauntlet, self.swiss_rounds, self.repeats
+
     def is_ranked(self, repeat: int) -> bool:
         """Whether such a match counts in the standings, as one of the finals does not."""
         return repeat != KNOCKOUT or self.format is Format.KNOCKOUT

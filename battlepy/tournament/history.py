@@ -15,7 +15,7 @@ def previous_ranks(results: ResultsFile) -> dict[str, int]:
     """
     *earlier, latest = [run for run in results.lineups() if not run.is_battle] or [Lineup(())]
     # Adding finals, or moving the entries, does not make another week of it.
-    while earlier and _contest(earlier[-1]) == _contest(latest):
+    while earlier and earlier[-1].contest == latest.contest:
         earlier.pop()
     saved = [match for match in results.matches() if match.finished] if earlier else []
     for lineup in reversed(earlier):
@@ -44,9 +44,3 @@ def _ids_by_student(lineup: Lineup) -> dict[str, str]:
         for entrant in lineup.entrants
         if (person := lineup.people.get(entrant.spec)) and person.name and counts[person.name] == 1
     }
-
-
-def _contest(lineup: Lineup) -> tuple[object, ...]:
-    """All that decides its standings."""
-    entrants = [(entrant.agent, entrant.fingerprint, entrant.file) for entrant in lineup.entrants]
-    return entrants, lineup.format, lineup.gauntlet, lineup.swiss_rounds, lineup.repeats

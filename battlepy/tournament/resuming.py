@@ -1,12 +1,32 @@
-"""Telling the user what a run takes from its results file, and what it plays again, and why."""
+"""What a run takes from its results file, and telling the user what it plays again, and why."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from battlepy.common.text import counted
 from battlepy.match.lineup import Lineup, MatchKey
+from battlepy.match.rounds import Round
 from battlepy.store.reading import SavedMatch
 from battlepy.store.versions import Versions, change_between
+
+
+def rounds_that_hold(earlier: Lineup, lineup: Lineup) -> list[Round]:
+    """Those of the run before, if the contest is the same. A zip is unpacked anew for each run."""
+    if earlier.contest != lineup.contest:
+        return []
+    same_finals = earlier.finals == lineup.finals
+    return list(earlier.rounds) if same_finals else earlier.rounds_of(lineup.format)
+
+
+def plan_notes(earlier: Lineup, lineup: Lineup) -> Iterator[str]:
+    """A forgotten option would otherwise change the standings or drop the bracket in silence."""
+    if earlier.format is not lineup.format:
+        yield (
+            f"Note: the last run had --format {earlier.format.value}, and this one has "
+            f"{lineup.format.value}. Give the same format to go on with that run."
+        )
+    elif earlier.finals and not lineup.finals:
+        yield f"Note: the last run had --finals {earlier.finals}. Give that to keep the bracket."
 
 
 def resume_notes(

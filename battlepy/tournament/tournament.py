@@ -92,8 +92,7 @@ class Tournament:
         if self.lineup.swiss_rounds < (self._plan.rounds or 0):
             self.notes.append(f"Only {len(entrants):,} entries loaded, so all meet each other.")
         if self._store and self.lineup.ranked_match_count:
-            self.lineup = self._store.add_lineup(self.lineup)
-            self.notes += self.schedule.resume(self.lineup)
+            self._resume(self._store)
         self.is_admitted = True
 
     def seed_bracket(self, seeder: Seeder) -> None:
@@ -111,6 +110,17 @@ class Tournament:
             yield from self.schedule.play(self.lineup.matches_in(round), workers, watch)
             round = None if self.schedule.unplayed else self._add_round()
 
+    def _resume(self, store: Store) -> None:
+        from battlepy.tournament.resuming import plan_notes, rounds_that_hold
+
+        earlier = None if store.is_blank else store.lineup()
+        self.lineup = store.add_lineup(self.lineup)
+        if earlier and not self.lineup.rounds:
+            self.notes += plan_notes(earlier, self.lineup)
+            for round in rounds_that_hold(earlier, self.lineup):
+                self._keep_round(round)
+        self.notes += self.schedule.resume(self.lineup)
+
     def _add_round(self) -> Round | None:
         lineup, results = self.lineup, self.schedule.tallies
         round = self._pairer().next_round(lineup.rounds_of(lineup.format), results)
@@ -119,11 +129,14 @@ class Tournament:
             finals = Knockout([] if played else self._finalists(), self.settings.seed)
             round = finals.next_round(played, results)
         if round:
-            if self._store:
-                self._store.add_round(round)
-            self.lineup = replace(lineup, rounds=(*lineup.rounds, round))
+            self._keep_round(round)
             self.schedule.take_saved(self.lineup)
         return round
+
+    def _keep_round(self, round: Round) -> None:
+        if self._store:
+            self._store.add_round(round)
+        self.lineup = replace(self.lineup, rounds=(*self.lineup.rounds, round))
 
     def _pairer(self) -> Pairer:
         lineup, seed = self.lineup, self.settings.seed

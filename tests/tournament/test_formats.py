@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.entries.handing_in import BOT, zipped
 from tests.support import wait_until, without_times, words_of
 
 BEST_FIRST = [f"samples.{name}" for name in ("density", "hunt_target", "rando_shotdrissian")]
@@ -196,3 +197,21 @@ def test_giving_up_on_long_games_does_not_earn_the_best_seed(folder):
     rules = "--board", "5x5", "--fleet", "Canoe:2"
     result = folder.json("tournament", *agents, "--format", "knockout", *rules, *QUICK)
     assert result["knockout"]["seeding"] == ["samples.hunt_target", "quits.py"]
+
+
+@pytest.mark.parametrize("format", ["swiss", "knockout"])
+def test_a_zip_of_entries_keeps_its_rounds_from_run_to_run(folder, format):
+    (folder.path / "class.zip").write_bytes(zipped({f"{name}.py": BOT for name in "abcd"}))
+    run = "tournament", "class.zip", "--format", format, "--board", "6x6", *QUICK, "--save", "s.db"
+    first, again = folder.run(*run), folder.run(*run)
+    assert re.search(r"Already saved: (\d) of \1 matches", again.stderr)
+    assert again.stdout == first.stdout
+
+
+def test_finals_keep_a_swiss_and_a_forgotten_option_is_pointed_out(folder):
+    league = "tournament", *BEST_FIRST, folder.agent("a.py"), *QUICK, "--save", "s.db"
+    swiss = *league, "--format", "swiss", "--rounds", 2
+    folder.run(*swiss)
+    assert "Already saved: 4 of 5 matches" in folder.run(*swiss, "--finals", 2).stderr
+    assert "the last run had --finals 2" in folder.run(*swiss).stderr
+    assert "the last run had --format swiss" in folder.run(*league).stderr
