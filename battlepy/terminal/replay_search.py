@@ -7,6 +7,7 @@ from pathlib import PurePath
 from battlepy.common.errors import UsageError
 from battlepy.game.record import SIDES
 from battlepy.match.labels import normalised_name, side_labels
+from battlepy.match.lineup import Entrant
 from battlepy.store.outcomes import Outcome, outcomes
 from battlepy.store.reading import ResultsFile, SavedMatch
 
@@ -27,15 +28,17 @@ def defeats(
 def _sides_of(agent: str, matches: Sequence[SavedMatch]) -> list[tuple[SavedMatch, list[int]]]:
     """An exact spec comes first, so that no agent can answer to another's by its name."""
     seats = [(match, side) for match in matches for side in SIDES]
-    found = [(match, side) for match, side in seats if match.pairing[side].spec == agent]
+    spec_of = _latest_specs(matches)
+    exact = {latest for entrant, latest in spec_of.items() if entrant.spec == agent}
+    found = [(match, side) for match, side in seats if spec_of[match.pairing[side]] in exact]
     found = found or [seat for seat in seats if _as_typed(agent) in _aliases(*seat)]
     if not found and (start := _as_typed(agent)):
         found = [seat for seat in seats if any(a.startswith(start) for a in _aliases(*seat))]
-    specs = sorted({match.pairing[side].spec for match, side in found})
-    if len(specs) > 1:
+    specs = sorted({spec_of[match.pairing[side]] for match, side in found})
+    if len(specs) > 1 and not exact:
         raise UsageError(f"{agent!r} could be {' or '.join(specs)}. Give one of those.")
     if not specs:
-        known = {match.pairing[side].spec for match, side in seats}
+        known = set(spec_of.values())
         likely = ", ".join(get_close_matches(agent, known, n=5, cutoff=0)) or "none"
         raise UsageError(f"no agent {agent!r} played there. Those closest to it: {likely}.")
     sides: dict[int, list[int]] = {}
@@ -44,13 +47,21 @@ def _sides_of(agent: str, matches: Sequence[SavedMatch]) -> list[tuple[SavedMatc
     return [(match, sides[match.number]) for match in matches if match.number in sides]
 
 
+def _latest_specs(matches: Sequence[SavedMatch]) -> dict[Entrant, str]:
+    """An unchanged entry keeps its matches when it comes again in next week's export."""
+    entrants = [e for match in sorted(matches, key=lambda m: m.number) for e in match.pairing]
+    latest = {(e.agent, e.fingerprint): e.spec for e in entrants}
+    return {e: latest[e.agent, e.fingerprint] for e in entrants}
+
+
 def _aliases(match: SavedMatch, side: int) -> set[str]:
     played = match.tally.sides[side]
     file = PurePath(played.agent).name
     module = file.removesuffix(".py").rpartition(".")[2]
     label = side_labels(match.tally)[side]
     names = played.name, match.pairing[side].name, label
-    return set(map(_as_typed, (played.agent, played.spec, *names, file, module, f"{module}.py")))
+    specs = played.agent, played.spec, PurePath(played.spec).name
+    return set(map(_as_typed, (*specs, *names, file, module, f"{module}.py")))
 
 
 def _as_typed(text: str) -> str:

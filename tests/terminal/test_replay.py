@@ -2,13 +2,14 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from battlepy.cli.main import main
 from battlepy.store.reading import open_results
-from tests.support import Folder
+from tests.support import Folder, agent_source
 
 MOODY = """
 played = 0
@@ -138,3 +139,13 @@ def test_terminal_steps_forward_and_back_and_on_to_the_next_game(saved, folder):
     terminal.type("q")
     assert terminal.exit_code() == 0
     assert terminal.is_as_a_shell_leaves_it
+
+
+def test_student_is_found_by_name_with_the_games_of_earlier_weeks(folder):
+    students = {"leeann_101": "fireShot = None", "wujo_102": "pass", "ngal_103": "pass"}
+    for week, count in ("one", 2), ("two", 3):
+        for who, methods in list(students.items())[:count]:
+            folder.write(f"{week}/{who}_9{who[-3:]}_bot.py", agent_source(methods))
+        folder.run("tournament", week, "--games", 2, "--save", "r.db")
+    for name in "leeann", "101", str(Path("two/leeann_101")):
+        assert folder.run("replay", "r.db", "--forfeited", name).stdout.count("--game ") == 4
