@@ -40,7 +40,7 @@ def report(file: str, output: str | None, title: str | None) -> None:
 def write_report(results: ResultsFile, path: str, title: str | None) -> None:
     from battlepy.report.html.page import render_report
 
-    write_file(path, render_report(results, title).encode())
+    write_file(path, render_report(results, title, notify).encode())
     notify(f"The report is in {path}")
 
 

@@ -165,3 +165,14 @@ def test_nobody_from_an_export_reaches_the_page_and_aliases_last(folder, form):
     assert "data/w.json" in figures_in(page)["messages"][0]
     hand_in("abel", "aaron", 48000, "bot.py", named("Late"))
     assert publish()[1].items() > aliases.items()
+
+
+def test_organiser_is_told_who_goes_by_an_alias(folder):
+    for number, who, name in (101, "leeann", "Ann's"), (102, "wujo", "Twin"), (103, "ngal", "Twin"):
+        folder.write(f"class/{who}_{number}_9{number}_bot.py", agent_source(f"name = {name!r}"))
+    folder.write("class/diazbo_104_9104_bot.py", agent_source("name = 'Kraken'"))
+    done = folder.run("tournament", "class", "--games", 2, "--report", "r.html")
+    called = dict(re.findall(r"In the report, class.(\w+) is called (.*)", done.stderr))
+    assert sorted(called) == ["leeann_101", "ngal_103", "wujo_102"]
+    page = (folder.path / "r.html").read_text("utf-8")
+    assert all(label in page for label in called.values())

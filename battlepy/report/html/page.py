@@ -1,6 +1,6 @@
 """Putting the page together: its text, its figures, and its styles and scripts, all in one file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from battlepy.common.text import counted, plain
 from battlepy.match.lineup import Lineup
@@ -23,10 +23,16 @@ _SCRIPTS = (
 """Each after those that it imports. They become one module, so no two may define the same name."""
 
 
-def render_report(results: ResultsFile, title: str | None = None) -> str:
+def render_report(
+    results: ResultsFile, title: str | None = None, notify: Callable[[str], None] | None = None
+) -> str:
+    """`notify` gets what is for the organiser alone."""
     lineup = results.lineup()
     matches = [match for match in results.current_matches() if match.tally.games]
     roster = Roster(results, matches)
+    if notify:
+        for spec, label in sorted(roster.unrecognisable()):
+            notify(f"In the report, {spec} is called {label}")
     pairs = Pairs(results.settings, roster, matches)
     figures, standings = Figures(results, roster, pairs, matches), pairs.standings()
     format, bracket = lineup.format if lineup else Format.ROUND_ROBIN, roster.bracket

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -24,7 +24,7 @@ type Key = tuple[str, str, bool]
 
 
 class Roster:
-    """All that it gives can be published: each `agent` in `standings` is a public spec."""
+    """All but `unrecognisable` can be published: each `agent` in `standings` is a public spec."""
 
     def __init__(self, results: ResultsFile, matches: Sequence[SavedMatch]) -> None:
         lineup = results.lineup() or Lineup(())
@@ -69,6 +69,13 @@ class Roster:
 
     def place_of(self, agent: str) -> int:
         return self._places[self._public[agent]]
+
+    def unrecognisable(self) -> Iterator[tuple[str, str]]:
+        """The true spec and the label of each entry that its author cannot find by name."""
+        for standing in self.standings:
+            spec = self._entrants[standing.agent].spec
+            if spec in self._people and standing.agent in standing.label:
+                yield spec, standing.label
 
     def message(self, place: int, text: str) -> str:
         """One line, of what the agent at this index in `standings` said."""
