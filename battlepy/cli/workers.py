@@ -38,9 +38,8 @@ class WorkerChoice(NamedTuple):
     def of(cls, jobs: int | None, cluster: str | None, *, in_view: bool) -> WorkerChoice:
         """Matches are `in_view` with --vis or --debug."""
         if cluster and (jobs or in_view):
-            raise UsageError(
-                "--cluster plays elsewhere, so it cannot go with --jobs, --vis or --debug."
-            )
+            other = "--jobs" if jobs else "--vis or --debug"
+            raise UsageError(f"--cluster plays elsewhere, so it cannot go with {other}. Drop one.")
         if in_view and (jobs or 1) > 1:
             raise UsageError("--vis and --debug follow one match at a time. Leave --jobs out.")
         return cls(1 if in_view else jobs, cluster)

@@ -92,7 +92,7 @@ class Assembled:
         if len(submissions_among(names)) > 1:
             raise LoadError(
                 f"{self.contents.label.rstrip('/') or 'the entry'} holds a course's export, not "
-                "one agent. Give the export itself to `tournament` or `score`."
+                "one agent. Give the export itself to `tournament`, `grade` or `score`."
             )
         return self.contents.main_file(main, self.unread)
 
@@ -117,7 +117,8 @@ def assemble_uploads(
     folder, allowance = workspace.new_path(name), Allowance(MAX_FILES, MAX_BYTES)
     files = _latest(uploads, label)
     if len(files) == 1 and is_zip(only := next(iter(files.values()))):
-        unpack(only, folder, allowance, label.rstrip("/") or next(iter(files)))
+        is_named = label and only == uploads[0].path
+        unpack(only, folder, allowance, label.rstrip("/") if is_named else label + min(files))
     else:
         require_small(files.values(), label)
         os.makedirs(folder)

@@ -311,7 +311,7 @@ class Contents:
         if self.has_programs:
             return f"no file in {entry} has a `main` that plays. See docs/languages.md."
         names = ", ".join(list(self.paths)[:_MAX_NAMED])
-        held = f"no Python file or notebook, only {names}" if names else "no file that can be used"
+        held = f"no source code, only {names}" if names else "no file that can be used"
         return f"{entry} holds {held}. Hand in the agent's source code."
 
 

@@ -37,23 +37,23 @@ def require_expressible(rules: Rules) -> None:
     if rules.board != _RULES.board:
         raise UsageError(
             f"an agent behind a URL plays only on a {_RULES.board} board, not {rules.board}. "
-            "Leave --board out, or use Python agents only."
+            "Leave out --board or that agent."
         )
     if sorted(rules.sizes) != sorted(_RULES.sizes):
         raise UsageError(
             "an agent behind a URL plays only with ships of sizes 5, 4, 3, 3 and 2, not "
             f"{', '.join(map(str, rules.sizes))}. "
-            "Leave --fleet out, and --rules too, or use Python agents only."
+            "Leave out --fleet and --rules, or that agent."
         )
     if rules.name_when_sunk:
         raise UsageError(
-            "an agent behind a URL cannot be told which ship it sank. Leave --name-when-sunk out "
-            "(--hide-ship-names treats all agents alike), or use Python agents only."
+            "an agent behind a URL cannot be told which ship it sank. Leave out --name-when-sunk "
+            "(--hide-ship-names treats all agents alike), or that agent."
         )
     if rules.no_touching or rules.fire_again:
         raise UsageError(
             "an agent behind a URL cannot be told of --no-touching or --fire-again. "
-            "Leave them out, or use Python agents only."
+            "Leave out those options, or that agent."
         )
 
 

@@ -75,5 +75,5 @@ def _baseline_lines(run: Grading) -> Iterator[str]:
         causes = [c for s in played for c in s.total.sides[BASELINE].causes.values() if not c.late]
         if causes:
             games = counted(sum(cause.count for cause in causes), "game")
-            text = f"The baseline {baseline.label} forfeited {games}, which count as won"
+            text = f"The baseline {baseline.label} forfeited {games}, counted as won"
             yield click.style(plain(f"{text}: {causes[0].fault.message}"), fg="yellow")

@@ -72,6 +72,7 @@ def test_doubt_is_refused_naming_both_until_main_settles_it(folder, files, main)
         ({"bot.py": BROKEN, "v1/bot.py": BOT}, "SyntaxError in entry/bot.py, line"),
         ({"bot.py": BOT.encode("utf-16"), "old/bot.py": BOT}, "UTF-16"),
         ({"bot.py": BOT, "bot (1).zip": "cut short"}, "is damaged"),
+        ({"bot.zip": "cut short"}, "entry/bot.zip is damaged"),
         ({"bot.py": BOT, "Bot.py.txt": OTHER}, "Bot.py.txt"),
         ({"old/bot.py": BOT, "final.rar": "packed"}, "final.rar"),
         ({"p/bot.py": BOT, "p.zip": zipped({"bot.py": OTHER})}, "zip./bot.py"),
