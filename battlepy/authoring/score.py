@@ -72,8 +72,12 @@ class Scoring:
 
     @property
     def ranking(self) -> list[Score]:
-        """The fewest mean shots first."""
-        return sorted(self.scores, key=lambda score: score.mean.value or inf)
+        """The fewest mean shots first, with a fleet left afloat counted against the agent."""
+
+        def shots(score: Score) -> float:
+            return (score.sunk and score.over_all(self.games).mean.value) or inf
+
+        return sorted(self.scores, key=shots)
 
     @property
     def differences(self) -> list[Difference]:

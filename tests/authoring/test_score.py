@@ -151,6 +151,27 @@ def test_folder_of_entries_is_scored_without_those_that_cannot_load(folder):
     assert folder.json("score", "class/bob", "--games", 1)["agents"][0]["agent"] == "class/bob"
 
 
+def test_giving_up_on_hard_fleets_does_not_lift_an_agent_in_the_ranking(folder):
+    quitter = folder.write(
+        "quitter.py",
+        """
+        from samples.hunt_target import Agent as Hunter
+
+        class Agent(Hunter):
+            def newGame(self):
+                super().newGame()
+                self.patience = list(range(45))
+
+            def fireShot(self):
+                self.patience.pop()
+                return super().fireShot()
+        """,
+    )
+    first, second = score_agents(quitter, HUNTER, games=50, seed=1, jobs=1).ranking
+    assert (first.agent, second.agent) == (HUNTER, quitter)
+    assert second.mean.value < first.mean.value
+
+
 def test_agent_that_keeps_crashing_is_waited_for_in_one_block_only(folder):
     bot = folder.agent("bot.py", "def newGame(self): os._exit(1)", "import os")
     (agent,) = folder.json("score", bot, "--games", 220, "--jobs", 2)["agents"]
