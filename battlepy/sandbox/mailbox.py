@@ -38,6 +38,8 @@ PROCESS_LOOKS = 80
 """Those that a process with a core to itself makes before it starts to time its wait."""
 PROCESS_WAIT_SECONDS = 150e-6
 REST_PER_SECOND_GIVEN = 100
+LONGEST_PAUSE = 100
+"""In questions: how long the engine only rings, after nudges that were in vain."""
 
 _MAIL = 0
 _BLOCKING = 1
@@ -88,6 +90,7 @@ class Asker:
         self._brief_wait = brief_wait
         self._looks = range(ENGINE_LOOKS)
         self._give_way_after = 0.0
+        self._rings_due = self._pause = 0
         self._may_have_written = _readiness(self._replies)
 
     def ask(self, question: int, is_turn: bool = True) -> int | bytes:
@@ -95,22 +98,27 @@ class Asker:
         words, brief_wait = self._words, self._brief_wait
         words[_MAIL] = question
         if brief_wait.rest > 1:
-            # On this thread's core, the process has mostly answered by the time that it gives the
-            # core back. Not blocking for that saves two system calls of four.
             brief_wait.rest -= 1
+            if self._rings_due:
+                self._rings_due -= 1
+                return words[_MAIL] if (reply := self.send(BELL)) == BELL else reply
+            # On this thread's core, a quick process has answered by the time that it gives the
+            # core back. Not blocking for that saves two system calls of four.
             try:
                 write(self._requests, NUDGE)
             except OSError:
                 return b""
-            if (answer := words[_MAIL]) < 0:
-                return answer
-            if (began := perf_counter()) > self._give_way_after:
+            if (answer := words[_MAIL]) >= 0 and (began := perf_counter()) > self._give_way_after:
                 _give_way()
                 if (seconds := perf_counter() - began) > LONG_TURN_SECONDS:
                     # Some other process may have taken a whole time slice.
                     self._give_way_after = began + min(seconds * REST_PER_SECOND_GIVEN, 1)
-                if (answer := words[_MAIL]) < 0:
-                    return answer
+                answer = words[_MAIL]
+            if answer < 0:
+                self._pause = 0
+                return answer
+            # Linux does not give way to a process that has had more than its share of the core.
+            self._rings_due, self._pause = self._pause, min(2 * self._pause + 1, LONGEST_PAUSE)
         elif not words[_BLOCKING]:
             for _ in self._looks:
                 if (answer := words[_MAIL]) != question:
