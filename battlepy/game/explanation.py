@@ -62,18 +62,18 @@ class ExplanationLog:
         self._text = clip("; ".join(filter(None, parts)), MAX_TEXT)
 
     def next_shot(self) -> None:
-        self._finish_shot()
+        if self._text or self._heat:
+            self._finish_shot()
         self._shot += 1
 
     def take(self) -> bytes:
         """What has not been taken yet, even of a shot that was never fired."""
-        self._finish_shot()
+        if self._text or self._heat:
+            self._finish_shot()
         packed, self._packed = bytes(self._packed), bytearray()
         return packed
 
     def _finish_shot(self) -> None:
-        if not (self._text or self._heat):
-            return
         text, heat = self._text.encode(), self._heat
         self._text, self._heat = "", b""
         self._room -= _HEADER.size + len(text) + len(heat)

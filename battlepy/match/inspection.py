@@ -17,7 +17,7 @@ def with_explanations(games: Iterator[GameRecord], seats: Sequence[Seat]) -> Ite
         for side, seat in enumerate(seats):
             with suppress(FaultError):
                 packed[side] = explanations_of(seat)
-        yield replace(record, explanations=(packed[0], packed[1]))
+        yield replace(record, explanations=(packed[0], packed[1])) if any(packed) else record
 
 
 def profiled(games: Iterator[GameRecord], seat: Seat, side: SideTally) -> Iterator[GameRecord]:
