@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -5,6 +6,8 @@ from hypothesis import settings
 
 from tests.support import Folder
 
+# On busy cores, NumPy's threads spin for each other, and training takes thirty times as long.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
