@@ -116,7 +116,7 @@ def test_fleet_of_the_same_sizes_may_have_other_names_and_order():
 @pytest.mark.parametrize("rule", [["--board", "8x8"], ["--fleet", "Raft:2"], ["--name-when-sunk"]])
 def test_rules_that_the_protocol_cannot_express_are_refused_before_play(folder, command, rule):
     with service() as player:
-        assert f"Leave {rule[0]} out" in folder.run(*command, player.url, *rule, code=2).stderr
+        assert f"Leave out {rule[0]}" in folder.run(*command, player.url, *rule, code=2).stderr
     assert not player.connections
 
 
