@@ -21,7 +21,6 @@ from battlepy.sandbox.launch import launch, why_unconfined
 from battlepy.sandbox.mailbox import Asker
 from battlepy.sandbox.process import AgentProcess
 from battlepy.sandbox.scratch import SCRATCH_FULL
-from battlepy.sandbox.threads import ThreadsLimit
 from battlepy.seats import runner, wire
 from battlepy.seats.clock import BALANCE, Clock
 from battlepy.seats.debug_channel import DebugAsker
@@ -51,13 +50,6 @@ def sandboxed_seat(
 
 
 class _PythonSupervisor(Supervisor[PythonSource]):
-    def __init__(self, source: PythonSource, clock: Clock, write: Writer, memory_mib: int) -> None:
-        super().__init__(source, clock, write)
-        self._limit = ThreadsLimit(memory_mib)
-
-    def _limit_passed(self, pid: int) -> str | None:
-        return self._limit.passed_by(pid) or super()._limit_passed(pid)
-
     def _stop_at_limit(self, process: AgentProcess) -> None:
         if self._passed_limit == SCRATCH_FULL:
             process.kill()
@@ -78,7 +70,7 @@ class SandboxedSeat:
         self._wire = wire.wire_for(options.rules)
         self._clock = Clock(enforced=not options.debug, leeway=options.leeway)
         self._stop: tuple[int, Terminal] | None = None
-        self.supervisor = _PythonSupervisor(source, self._clock, write, options.memory)
+        self.supervisor = _PythonSupervisor(source, options, self._clock, write)
 
     @property
     def seconds(self) -> float:

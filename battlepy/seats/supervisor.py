@@ -14,8 +14,9 @@ from battlepy.game.seat import FaultError
 from battlepy.loading.faults import FaultFormatter
 from battlepy.sandbox.process import AgentProcess
 from battlepy.sandbox.scratch import SCRATCH_FULL
+from battlepy.sandbox.threads import ThreadsLimit
 from battlepy.seats.clock import VIOLATION, Clock
-from battlepy.seats.options import LOAD_SECONDS
+from battlepy.seats.options import LOAD_SECONDS, AgentOptions
 from battlepy.seats.output import Writer
 from battlepy.seats.watchdog import WATCHDOG
 from battlepy.seats.working_copy import WorkingCopy
@@ -38,12 +39,13 @@ class Supervisor[Kind: FileSource]:
 
     _copy: WorkingCopy[Kind]
 
-    def __init__(self, source: Kind, clock: Clock, write: Writer) -> None:
+    def __init__(self, source: Kind, options: AgentOptions, clock: Clock, write: Writer) -> None:
         self.process: AgentProcess | None = None
         self.killed_for: Reason | None = None
         self.hint_of_loss: str | None = None
         """Says what its ended processes wrote beside their code, if they wrote anything."""
         self._source, self._clock, self._write_output = source, clock, write
+        self._options, self._limit = options, ThreadsLimit(options.memory)
         self._passed_limit = ""
         self._listener: threading.Thread | None = None
 
@@ -117,6 +119,8 @@ class Supervisor[Kind: FileSource]:
             self._listener = None
 
     def _limit_passed(self, pid: int) -> str | None:
+        if not self._options.trust and (passed := self._limit.passed_by(pid)):
+            return passed
         return SCRATCH_FULL if self._copy.scratch.is_full(pid) else None
 
     def _stop_at_limit(self, process: AgentProcess) -> None:

@@ -1,4 +1,4 @@
-"""What supervising a program adds: its build, its threads, and its last words."""
+"""What supervising a program adds: its build, a clock for its threads, and its last words."""
 
 import os
 import re
@@ -16,7 +16,7 @@ from battlepy.loading.faults import MAX_TRACEBACK
 from battlepy.sandbox import execute
 from battlepy.sandbox.launch import launch
 from battlepy.sandbox.process import AgentProcess, Limits, Role
-from battlepy.sandbox.threads import ThreadsLimit, ThreadsMeter
+from battlepy.sandbox.threads import ThreadsMeter
 from battlepy.seats.clock import Clock
 from battlepy.seats.options import AgentOptions
 from battlepy.seats.output import Writer
@@ -47,9 +47,7 @@ class ProgramSupervisor(Supervisor[ProgramSource]):
             self._last_lines.append(line)
             write(line)
 
-        super().__init__(source, clock, keep_and_write)
-        self._options = options
-        self._limit = ThreadsLimit(options.memory)
+        super().__init__(source, options, clock, keep_and_write)
         self._last_lines: deque[str] = deque(maxlen=LAST_LINES)
 
     def start(self) -> AgentProcess:
@@ -109,10 +107,6 @@ class ProgramSupervisor(Supervisor[ProgramSource]):
     def wrong_line_fault(self, error: WrongLineError) -> FaultError:
         self.end_process()
         return FaultError(Fault.of(Reason.PROTOCOL, error.place, str(error)))
-
-    def _limit_passed(self, pid: int) -> str | None:
-        passed = None if self._options.trust else self._limit.passed_by(pid)
-        return passed or super()._limit_passed(pid)
 
     @cached_property
     def _built(self) -> str:
