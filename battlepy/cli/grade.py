@@ -21,9 +21,9 @@ from battlepy.cli.command import (
     write_file,
 )
 from battlepy.cli.feedback import check_feedback_folder, page_names, write_feedback
-from battlepy.cli.running import refuse_clash, run_store
+from battlepy.cli.running import refuse_clash, require_all_played, run_store
 from battlepy.cli.workers import MAX_MATCHES, WorkerChoice, check_match_count, worker_options
-from battlepy.common.errors import MachineError, UsageError
+from battlepy.common.errors import UsageError
 from battlepy.entries.freeze import admit
 from battlepy.entries.gather import Entries, gather
 from battlepy.entries.main_file import is_code
@@ -36,7 +36,6 @@ from battlepy.terminal.progress import follow
 from battlepy.tournament.workers import Workers
 
 MAX_ENTRIES, MAX_FLEETS = 5000, 100_000
-MAX_UNPLAYED_SHOWN = 20
 GUESSABLE_SEED = 10**12
 
 
@@ -153,7 +152,7 @@ def grade(
 
         advice = "The same command goes on from here." if save else "With --save, a run can go on."
         play_then_show(play, show, write_pages, write_csv, as_json=as_json, advice=advice)
-    _require_all_played(run.unplayed)
+    require_all_played(run.unplayed, "some grades are incomplete, by no fault of an entry's")
 
 
 def _check_entries(entries: Entries, specs: Sequence[str]) -> None:
@@ -195,13 +194,3 @@ def _follow(run: Grading, workers: Workers, *, with_feedback: bool) -> None:
     step(run.play(workers), lambda: f"{run.matches_done:,} of {matches:,} matches")
     if with_feedback:
         step(run.find_practice_games(workers), lambda: "finding games that repeat rare faults")
-
-
-def _require_all_played(unplayed: Sequence[str]) -> None:
-    if unplayed:
-        for what in unplayed[:MAX_UNPLAYED_SHOWN]:
-            notify(f"Unplayed: {what}")
-        raise MachineError(
-            "some grades are incomplete, by no fault of an entry's. With --save, the same command "
-            "plays only what is missing."
-        )

@@ -1,7 +1,7 @@
 """What `battle` and `tournament` do alike: their options, their files and their watchers."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, fields, replace
 from functools import wraps
@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from battlepy.cli import options
+from battlepy.cli.command import notify
 from battlepy.cli.flags import require_same_settings
-from battlepy.common.errors import UsageError
+from battlepy.common.errors import MachineError, UsageError
 from battlepy.entries.source import FileSource, Source
 from battlepy.game.record import GameRecord
 from battlepy.match.inspection import debug_stop
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from battlepy.store.writing import Store
 
 SHOTS_A_SECOND = 30
+MAX_UNPLAYED_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,14 @@ def run_store(save: str | None, settings: Settings, *, seed_given: bool) -> Iter
         wanted = settings if seed_given else replace(settings, seed=store.settings.seed)
         require_same_settings(path, store.settings, wanted)
         yield store
+
+
+def require_all_played(unplayed: Sequence[str], summary: str) -> None:
+    """Each of `unplayed` says what was spoilt, and why."""
+    if unplayed:
+        for what in unplayed[:MAX_UNPLAYED_SHOWN]:
+            notify(f"Unplayed: {what}")
+        raise MachineError(f"{summary}. With --save, the same command plays only what is missing.")
 
 
 def _with_outputs(function: Callable[..., None]) -> Callable[..., None]:

@@ -20,9 +20,9 @@ from battlepy.cli.command import (
 )
 from battlepy.cli.formats import check_plan, format_options, plan_of
 from battlepy.cli.repeating import repeat_command
-from battlepy.cli.running import Outputs, run_options
+from battlepy.cli.running import Outputs, require_all_played, run_options
 from battlepy.cli.workers import WorkerChoice, matches_option, worker_options
-from battlepy.common.errors import BattlePyError, MachineError, UsageError
+from battlepy.common.errors import BattlePyError, UsageError
 from battlepy.common.text import counted
 from battlepy.entries.bundled import SAMPLE_SPECS
 from battlepy.entries.gather import Entries, gather
@@ -36,7 +36,6 @@ from battlepy.tournament.tournament import Tournament
 from battlepy.tournament.workers import Workers
 
 MAX_ENTRIES = 1000
-MAX_UNPLAYED_SHOWN = 20
 
 
 @click.command(cls=Command)
@@ -99,7 +98,9 @@ def tournament(
             as_json=outputs.as_json,
             advice="The same command goes on from here." if outputs.save else "",
         )
-    _require_all_played(run)
+    unplayed = run.schedule.unplayed_lines()
+    spoilt = counted(len(unplayed), "match", "matches")
+    require_all_played(unplayed, f"{spoilt} stayed unplayed, by no fault of an agent's")
 
 
 def _write_csv(run: Tournament, path: str | None) -> None:
@@ -122,16 +123,6 @@ def _check_size(entries: Entries) -> None:
     if count > MAX_ENTRIES:
         raise UsageError(
             f"{count:,} entries are over the limit of {MAX_ENTRIES:,}. Play in groups."
-        )
-
-
-def _require_all_played(run: Tournament) -> None:
-    if unplayed := sorted(run.schedule.unplayed.items()):
-        for (first, second, _), reason in unplayed[:MAX_UNPLAYED_SHOWN]:
-            notify(f"Unplayed: {first} against {second}: {reason}")
-        raise MachineError(
-            f"{counted(len(unplayed), 'match', 'matches')} stayed unplayed, by no fault of an "
-            "agent's. With --save, the same command plays only what is missing."
         )
 
 

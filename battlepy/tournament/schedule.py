@@ -47,6 +47,10 @@ class Schedule:
         """How much has been played of the matches that are not kept yet, counted in matches."""
         return sum(self._begun.values())
 
+    def unplayed_lines(self) -> list[str]:
+        spoilt = sorted(self.unplayed.items())
+        return [f"{first} against {second}: {why}" for (first, second, _), why in spoilt]
+
     def resume(self, lineup: Lineup) -> list[str]:
         """Takes over the saved matches that still count. Returns what to tell the user of that."""
         if not self._store:

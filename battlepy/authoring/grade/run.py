@@ -113,8 +113,7 @@ class Grading:
         for _ in self._schedule.play(self.lineup.matches(), workers):
             self.share_done = self._schedule.share_done
             yield
-        for (entry, baseline, _), why in sorted(self._schedule.unplayed.items()):
-            self.unplayed.append(f"{entry} against {baseline}: {why}")
+        self.unplayed += self._schedule.unplayed_lines()
         for grade, source in self.loaded:
             self._sum_up(grade, source.id)
 
